@@ -1,0 +1,1 @@
+"""Tables to tables: ratings, measures, tests and data checks."""

@@ -1,0 +1,1 @@
+"""What an optimiser really does: conduct, fingerprints, equivalence and ablation."""

@@ -1,0 +1,46 @@
+"""The command line: parse, call the library, print."""
+
+import pkgutil
+import sys
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from evoref._version import __version__
+from evoref.cli import commands
+from evoref.errors import EvorefError
+
+app = typer.Typer(
+    name="evoref",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for _module in pkgutil.iter_modules(commands.__path__):
+    app.command(_module.name)(import_module(f"{commands.__name__}.{_module.name}").command)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"evoref {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """A referee for single-objective optimisers. Start with: evoref run references"""
+
+
+def main() -> None:
+    try:
+        app(prog_name="evoref")
+    except EvorefError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)

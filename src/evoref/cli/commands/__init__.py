@@ -1,0 +1,1 @@
+"""A subcommand a module. Each defines `command`, and imports the library inside it."""

@@ -1,0 +1,1 @@
+"""The problem, the referee and the random stream."""

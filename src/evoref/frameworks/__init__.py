@@ -1,0 +1,1 @@
+"""Real frameworks and other languages, in child processes under the referee."""

@@ -1,0 +1,25 @@
+"""The largest inputs that evoref accepts, and the check that refuses larger ones."""
+
+from numbers import Real
+
+from evoref.errors import EvorefError
+
+DIM = 100_000
+MATRIX_DIM = 5_000  # for whatever keeps a d x d matrix: rotations and CMA-ES
+CONSTRAINTS = 100_000
+POPULATION = 1_000_000
+WORKSPACE_BYTES = 8 * 2**30  # the arrays of one compiled run
+BUDGET = 10**12
+RUNS = 1_000_000  # of one optimiser on one problem
+STUDY_RUNS = 100_000_000
+FILE_BYTES = 4 * 2**30  # one imported file
+NAME_LENGTH = 100_000
+
+
+def whole_number(what: str, value: object, low: int, high: int) -> int:
+    """`value` as an int. 1e4 will do; 1.5, True and anything outside low..high will not."""
+    if isinstance(value, Real) and not isinstance(value, bool):
+        number = float(min(value, 2 * high))
+        if low <= number <= high and number.is_integer():
+            return int(value)  # type: ignore[call-overload]
+    raise EvorefError(f"{what} must be a whole number from {low:,} to {high:,}, not {value!r}.")
