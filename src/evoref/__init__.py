@@ -25,9 +25,9 @@ if TYPE_CHECKING:
     from evoref.reporting.report import report
     from evoref.results.tables import Results
     from evoref.studies.complexity import complexity
+    from evoref.studies.merge import merge
     from evoref.studies.minimize import minimize
     from evoref.studies.run import run
-    from evoref.studies.merge import merge
 
 _HOMES = {
     "Problem": "core.problem",

@@ -41,7 +41,7 @@ from evoref.algorithms.operators.population import (
     winner,
 )
 from evoref.algorithms.parameters import Choice, Number, option, probability
-from evoref.core.jit import inline, kernel
+from evoref.core.jit import disjoint, inline, kernel
 from evoref.core.maths import clip
 from evoref.core.state import Indices, Matrix, Run, Vector, box, copy
 from evoref.core.stream import below, shuffle, uniform, uniforms
@@ -177,7 +177,7 @@ def _base(o: Options, target: Vector, best: Vector, moved: Vector) -> Vector:
     return moved
 
 
-@inline
+@disjoint
 def _cross(
     run: Run, o: Options, trial: Vector, target: Vector, base: Vector, b: Vector, c: Vector
 ) -> None:

@@ -1,11 +1,11 @@
 """A real-coded genetic algorithm: binary tournaments, SBX, polynomial mutation and elitism."""
 
-import math
 from collections.abc import Iterator
 
 from evoref import limits
 from evoref.algorithms.algorithm import Algorithm, Options
-from evoref.algorithms.operators.mutation import MutationForm, mutated
+from evoref.algorithms.operators.genes import Genes, new_genes
+from evoref.algorithms.operators.mutation import MutationForm, mutate_children
 from evoref.algorithms.operators.ordering import (
     CONSTRAINTS,
     Scores,
@@ -19,17 +19,16 @@ from evoref.algorithms.operators.ordering import (
 )
 from evoref.algorithms.operators.population import (
     GENERATIONS,
-    another,
     begin_generation,
     population,
     start_uniform,
     winner,
 )
-from evoref.algorithms.operators.sbx import Sbx, cross_pairs, new_genes
+from evoref.algorithms.operators.sbx import Sbx, cross_pairs
 from evoref.algorithms.parameters import Choice, Number, count, option, probability
 from evoref.core.jit import inline, kernel
-from evoref.core.state import Indices, Matrix, Run, box, copy, flat
-from evoref.core.stream import below, failures, shuffle, uniform
+from evoref.core.state import Indices, Matrix, Run, Vector, copy, flat
+from evoref.core.stream import below, shuffle, uniform
 from evoref.core.workspace import indices, matrix
 
 
@@ -67,7 +66,7 @@ def search(run: Run, o: Options) -> None:
         for i in range(paired):
             copy(children[i], x[parents[i]])
         cross_pairs(run, flat(children), touched, genes, o.pc, o.sbx_gene_rate, o.eta_c, o.sbx)
-        _mutate(run, o, children[:n], touched)
+        _mutate(run, o, flat(children), touched, spare, genes)
         for i in range(n):
             if o.evaluate == Evaluate.all or touched[i]:
                 child_scores[i] = evaluate(run, children[i])
@@ -103,22 +102,19 @@ def _select(run: Run, o: Options, scores: Scores, parents: Indices, deck: Indice
             parents[i] = winner(run, scores, parents[i], k) if m else k
 
 
-@kernel
-def _mutate(run: Run, o: Options, children: Matrix, touched: Indices) -> None:
-    """Rather than draw for every coordinate, it jumps to the next one that mutates."""
-    (lower, upper), d = box(run), run.dim
+@inline
+def _mutate(
+    run: Run, o: Options, children: Vector, touched: Indices, chosen: Indices, genes: Genes
+) -> None:
+    d, count = run.dim, 0
     chance, rate = 1.0, o.pm if o.mutation_rate == MutationRate.per_gene else o.pm / d
     if o.mutation_rate == MutationRate.per_child or o.mutation_rate == MutationRate.twice:
         chance, rate = o.pm, o.pm if o.mutation_rate == MutationRate.twice else min(0.5, 1 / d)
-    log_miss = math.log1p(-rate)
-    j = failures(run, log_miss)
-    for i in range(len(children)):
+    for i in range(len(chosen)):
         if chance == 1.0 or uniform(run) < chance:
-            touched[i], x = 1, children[i]
-            while j < d:
-                x[j] = mutated(x[j], lower[j], upper[j], uniform(run), o.eta_m, o.mutation_form)
-                j += 1 + failures(run, log_miss)
-            j -= d
+            chosen[count], touched[i] = i, 1
+            count += 1
+    mutate_children(run, children, chosen[:count], genes, rate, o.eta_m, o.mutation_form)
 
 
 @kernel

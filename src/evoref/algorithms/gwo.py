@@ -25,7 +25,7 @@ from evoref.algorithms.operators.population import (
     start_uniform,
 )
 from evoref.algorithms.parameters import Choice, option
-from evoref.core.jit import inline, kernel
+from evoref.core.jit import disjoint, inline, kernel
 from evoref.core.state import Indices, Matrix, Run, Vector, copy
 from evoref.core.stream import uniforms
 from evoref.core.workspace import indices, matrix
@@ -92,7 +92,7 @@ def _progress(run: Run, o: Options, t: int) -> float:
     return t / (max(planned - 1, 1) if o.schedule == Schedule.to_one else 10_000)
 
 
-@inline
+@disjoint
 def _hunt(run: Run, a: float, leaders: Matrix, x: Vector, out: Vector) -> None:
     """The mean over the leaders P of P − A |C P − x|, with A = a (2U − 1) and C = 2U (eq. 3.5-7)."""
     d = len(x)

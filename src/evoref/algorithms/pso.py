@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from evoref.algorithms.algorithm import Algorithm, Options
 from evoref.algorithms.operators.bounds import REPAIRS, Bounds
 from evoref.algorithms.operators.flight import (
+    EvaluateAfter,
     Inertia,
     RandomFactors,
     Space,
@@ -58,11 +59,6 @@ class Init(Choice):
     lhs = "particles start on a Latin hypercube"
 
 
-class EvaluateAfter(Choice):
-    particle = "a particle is evaluated when all its coordinates have moved"
-    coordinate = "a particle is evaluated after each single coordinate's move"
-
-
 def search(run: Run, o: Options) -> None:
     n, d = o.population, run.dim
     x, v, p = matrix(run, n, d), matrix(run, n, d), matrix(run, n, d)
@@ -76,7 +72,7 @@ def search(run: Run, o: Options) -> None:
     g = best_of(run, p_scores)
     swarm = (p, p_scores, g)
     known, older = _snapshot(run, o, swarm), _snapshot(run, o, swarm)  # what the swarm goes by
-    width = d if o.evaluate_after == EvaluateAfter.particle else 1
+    parts = 1 if o.evaluate_after == EvaluateAfter.particle else d
 
     for t in range(o.generations):
         begin_generation(run, p_scores)
@@ -89,23 +85,23 @@ def search(run: Run, o: Options) -> None:
         w = o.w
         if o.inertia == Inertia.linear:
             w = 0.9 - 0.7 * t / planned_generations(run, n, o.generations)
-        for i in range(n):
-            for first in range(0, d, width):
-                leader = g if o.update == Update.async_ else known[2]
-                if o.topology != Topology.global_:
-                    leader = _best_informant(run, known[1], informants[4 * i : 4 * i + 4])
-                point = fly(run, o, flight, w, x[i], v[i], p[i], known[0][leader], first, width)
-                score = evaluate(run, point)
-                if replaces(run, o.ties, score, p_scores[i]):
-                    if replaces(run, o.ties, score, p_scores[g]):
-                        g = i
-                    copy(p[i], x[i])
-                    p_scores[i] = score
-                if o.replacement == Replacement.greedy:
-                    if better(run, score, scores[i]):
-                        scores[i] = score
-                    else:
-                        copy(x[i], flight.previous)
+        for move in range(n * parts):
+            i, part = (move, 0) if parts == 1 else divmod(move, parts)
+            leader = g if o.update == Update.async_ else known[2]
+            if o.topology != Topology.global_:
+                leader = _best_informant(run, known[1], informants[4 * i : 4 * i + 4])
+            point = fly(run, o, flight, w, x[i], v[i], p[i], known[0][leader], part)
+            score = evaluate(run, point)
+            if replaces(run, o.ties, score, p_scores[i]):
+                if replaces(run, o.ties, score, p_scores[g]):
+                    g = i
+                copy(p[i], x[i])
+                p_scores[i] = score
+            if o.replacement == Replacement.greedy:
+                if better(run, score, scores[i]):
+                    scores[i] = score
+                else:
+                    copy(x[i], flight.previous)
 
 
 Knowledge = tuple[Matrix, Scores, int]  # personal bests, their scores, and the index of the best
@@ -186,7 +182,9 @@ ALGORITHM = Algorithm(
         "v_init": Length("0.25R", "the largest first velocity"),
         "velocity_limit": option(VelocityLimit.none, "the limit on velocities"),
         "v_max": Length("0.5R", "the largest velocity"),
-        "wall_velocity": option(WallVelocity.keep, "the velocity of a coordinate that left the box"),
+        "wall_velocity": option(
+            WallVelocity.keep, "the velocity of a coordinate that left the box"
+        ),
         "inertia": option(Inertia.constant, "how w acts"),
         "topology": option(Topology.global_, "whom a particle follows"),
         "random_factors": option(RandomFactors.per_coordinate, "the random factors of a move"),

@@ -12,7 +12,9 @@ from evoref.errors import EvorefError, unknown
 
 @cache
 def suites() -> dict[str, Suite]:
-    modules = {m.name: import_module(f"{__name__}.{m.name}") for m in pkgutil.iter_modules(__path__)}
+    modules = {
+        m.name: import_module(f"{__name__}.{m.name}") for m in pkgutil.iter_modules(__path__)
+    }
     return {name: module.SUITE for name, module in modules.items() if hasattr(module, "SUITE")}
 
 

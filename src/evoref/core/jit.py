@@ -16,9 +16,10 @@ from typing import Any, TypeVar
 
 import llvmlite
 import numba
-from numba.core import caching, compiler, compiler_machinery, typed_passes
+from numba.core import caching
 from numba.core.registry import cpu_target
 
+from evoref.core.pipeline import DisjointCompiler, EntryCompiler, Helper, HelperCompiler
 from evoref.errors import EvorefError
 from evoref.paths import cache_folder
 
@@ -29,54 +30,26 @@ _OPTIONS: dict[str, Any] = {
     "error_model": "numpy",  # x / 0 is inf or NaN, for the referee to judge
     "fastmath": {"contract"},  # never `nnan` or `ninf`, which would remove the checks for NaN
     "no_cfunc_wrapper": True,
+    "pipeline_class": EntryCompiler,
 }
 
 
-@compiler_machinery.register_pass(mutates_CFG=True, analysis_only=False)
-class _TypesWithViews(typed_passes.NopythonTypeInference):
-    """Without counts Numba lets no function return an array. Ours are views of Python's memory."""
-
-    _name = "evoref_type_inference"
-
-    def run_pass(self, state: Any) -> bool:
-        context = state.targetctx
-        state.targetctx = context.subtarget(enable_nrt=True)
-        try:
-            return super().run_pass(state)
-        finally:
-            state.targetctx = context
-
-
-class _Pipeline(compiler.CompilerBase):
-    def define_pipelines(self) -> list[Any]:
-        pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
-        pipeline.passes = [
-            (_TypesWithViews if step is typed_passes.NopythonTypeInference else step, title)
-            for step, title in pipeline.passes
-        ]
-        pipeline.finalize()
-        return [pipeline]
-
-
-_INTERNAL = _OPTIONS | {"no_cpython_wrapper": True, "pipeline_class": _Pipeline}
-
-
 def _internal(function: F, **options: Any) -> F:
-    dispatcher = numba.njit(**_INTERNAL | options)(function)
-    dispatcher.__class__ = _CompiledOnly
+    options = _OPTIONS | {"no_cpython_wrapper": True, "pipeline_class": HelperCompiler} | options
+    dispatcher = numba.njit(**options)(function)
+    if not numba.config.DISABLE_JIT:
+        dispatcher.__class__ = Helper
     return dispatcher
-
-
-class _CompiledOnly(numba.core.registry.CPUDispatcher):
-    """It has no wrapper for Python, which saves compile time, and a call would crash."""
-
-    def __call__(self, *args: object, **kwargs: object) -> None:
-        raise TypeError(f"{self.__name__} can be called only from compiled code")
 
 
 def inline(function: F) -> F:
     """A small compiled helper, merged into its callers so that their loops vectorise."""
     return _internal(function, forceinline=True)
+
+
+def disjoint(function: F) -> F:
+    """`inline`, with a promise that saves checks: no array that it writes overlaps another."""
+    return _internal(function, forceinline=True, pipeline_class=DisjointCompiler)
 
 
 def kernel(function: F) -> F:

@@ -4,17 +4,17 @@ import math
 
 import numpy as np
 
-from evoref.core.jit import inline, summing
+from evoref.core.jit import disjoint, inline, summing
 from evoref.core.native import bits_of, float_of
 from evoref.core.state import Matrix, Vector
 
-# Taylor coefficients, the highest power first.
+# Taylor coefficients, the highest power first; each has an even number.
 _SIN_PI = tuple(
-    (-1) ** k * math.pi ** (2 * k + 1) / math.factorial(2 * k + 1) for k in range(10, -1, -1)
+    (-1) ** k * math.pi ** (2 * k + 1) / math.factorial(2 * k + 1) for k in range(9, -1, -1)
 )
-_EXP = tuple(1 / math.factorial(k) for k in range(12, -1, -1))
+_EXP = tuple(1 / math.factorial(k) for k in range(11, -1, -1))
 _ATANH = tuple(1 / (2 * k + 1) for k in range(9, -1, -1))
-_ATAN = tuple((-1) ** k / (2 * k + 1) for k in range(18, -1, -1))
+_ATAN = tuple((-1) ** k / (2 * k + 1) for k in range(19, -1, -1))
 _LN2, _SQRT_HALF_BITS = math.log(2), int(np.float64(math.sqrt(0.5)).view(np.int64))
 _ROUNDER = 1.5 * 2.0**52  # adding it leaves the nearest integer in a float's low bits
 _ROUNDER_BITS = int(np.float64(_ROUNDER).view(np.int64))
@@ -22,10 +22,11 @@ _ROUNDER_BITS = int(np.float64(_ROUNDER).view(np.int64))
 
 @inline
 def _polynomial(coefficients: tuple[float, ...], x: float) -> float:
-    total = coefficients[0]
-    for k in range(1, len(coefficients)):
-        total = total * x + coefficients[k]
-    return total
+    """Horner's rule on the odd and the even terms apart: two short chains run side by side."""
+    square, first, second = x * x, coefficients[0], coefficients[1]
+    for k in range(2, len(coefficients), 2):
+        first, second = first * square + coefficients[k], second * square + coefficients[k + 1]
+    return first * x + second
 
 
 @inline
@@ -98,7 +99,7 @@ def dot(a: Vector, b: Vector) -> float:
     return total
 
 
-@inline
+@disjoint
 def row_times(out: Vector, v: Vector, m: Matrix) -> None:
     """out = v M, for the row vector v. Four rows a pass save loads and stores of `out`."""
     for j in range(len(out)):

@@ -72,9 +72,7 @@ def _aligned(values: np.ndarray) -> Vector:
 class Referee:
     """One run's count and record. `limit` is where it really stops, if not at the budget."""
 
-    def __init__(
-        self, layout: Layout, budget: int, seed: int, limit: int | None = None
-    ) -> None:
+    def __init__(self, layout: Layout, budget: int, seed: int, limit: int | None = None) -> None:
         self.layout, self.deadline, self.timed_out = layout, math.inf, False
         self._record = layout.template.copy()
         self.state = state = self._record[0]

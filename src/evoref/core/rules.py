@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numba import types
 
-from evoref.core.jit import entry, inline, kernel, summing
+from evoref.core.jit import disjoint, entry, inline, kernel, summing
 from evoref.core.maths import row_times
 from evoref.core.native import (
     MATRIX,
@@ -49,14 +49,18 @@ def _pause(run: Run) -> None:
 @inline
 def _place(run: Run, x: Vector) -> bool:
     """Set z, the point as the formula sees it, and say whether x is in the box."""
-    lower, upper = box(run)
-    z, shift = vector_at(run.z, run.dim), vector_at(run.shift, run.dim)
+    inside = _shift(vector_at(run.z, run.dim), x, vector_at(run.shift, run.dim), *box(run))
+    if run.n_discrete | run.rotation:
+        _transform(run)
+    return inside
+
+
+@disjoint
+def _shift(z: Vector, x: Vector, shift: Vector, lower: Vector, upper: Vector) -> bool:
     inside = True
     for j in range(len(z)):
         inside &= (lower[j] <= x[j]) & (x[j] <= upper[j])  # false for NaN
         z[j] = x[j] - shift[j]
-    if run.n_discrete | run.rotation:
-        _transform(run)
     return inside
 
 

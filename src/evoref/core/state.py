@@ -6,7 +6,7 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from evoref.core.jit import inline
+from evoref.core.jit import disjoint, inline
 from evoref.core.native import array_at, record_reader
 
 Run: TypeAlias = Any  # a STATE record
@@ -60,7 +60,7 @@ def constraint_values(run: Run) -> Vector:
     return vector_at(run.constraints, run.n_ineq + run.n_eq)
 
 
-@inline
+@disjoint
 def copy(target: Any, source: Any) -> None:
     """target[:] = source, which would need an allocation and compiles far more slowly."""
     for j in range(len(target)):

@@ -66,9 +66,9 @@ def below(run: Run, n: int) -> int:
 
 
 @inline
-def failures(run: Run, log_miss: float) -> int:
-    """The failures before the next success, of trials that fail with probability e^log_miss."""
-    return int(min(maths.log(1.0 - uniform(run)) / log_miss, 1e18)) if log_miss < 0.0 else 10**18
+def failures(u: float, log_miss: float) -> float:
+    """A geometric draw: the failures before a success, if a trial fails with chance e^log_miss."""
+    return np.floor(min(maths.log(1.0 - u) / log_miss, 1e18))
 
 
 @kernel

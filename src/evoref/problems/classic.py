@@ -42,8 +42,8 @@ def griewank(z: Vector, frequencies: Vector, c: Vector) -> float:
 
 
 @formula
-def rosenbrock(z: Vector, data: Vector, c: Vector) -> float:
-    return textbook.rosenbrock(z)
+def rosenbrock(z: Vector, counts: Vector, c: Vector) -> float:
+    return textbook.rosenbrock(z, counts)
 
 
 _FORMULAS = {
@@ -53,9 +53,9 @@ _FORMULAS = {
 
 
 def transformed(function: str, shift: Vector, rotation: Matrix | None = None) -> Formula:
-    dim = len(shift)
-    data = textbook.griewank_frequencies(dim) if function == "griewank" else range(1, dim + 1)
-    return Formula(_FORMULAS[function], data=np.array(data, float), shift=shift, rotation=rotation)
+    i = np.arange(1.0, len(shift) + 1)
+    data = {"griewank": 1 / (2 * np.pi * np.sqrt(i)), "rosenbrock": 1.0 * (i > 1)}.get(function, i)
+    return Formula(_FORMULAS[function], data=data, shift=shift, rotation=rotation)
 
 
 def build(facts: Facts) -> BuiltIn:

@@ -61,15 +61,15 @@ def griewank(z: Vector, frequencies: Vector) -> float:
     return 1.0 + squares / 4000.0 - product
 
 
-def griewank_frequencies(dim: int) -> list[float]:
-    return [1 / (2 * math.pi * math.sqrt(i)) for i in range(1, dim + 1)]
-
-
 @summing
-def rosenbrock(z: Vector) -> float:
-    """Σ_{i<d} 100 (zᵢ₊₁ − zᵢ²)² + (zᵢ − 1)²"""
-    total, following = 0.0, z[1:]
-    for i in range(len(following)):
-        valley, slope = following[i] - z[i] * z[i], z[i] - 1.0
-        total += 100.0 * valley * valley + slope * slope
+def rosenbrock(z: Vector, counts: Vector) -> float:
+    """Σ_{i<d} 100 (zᵢ₊₁ − zᵢ²)² + (zᵢ − 1)², given the counts 0, 1, 1, … of its terms
+
+    They let z be read once, in the blocks in which it was just written, which is much faster.
+    """
+    total = previous = 0.0
+    for i in range(len(z)):
+        valley, slope = z[i] - previous * previous, previous - 1.0
+        total += counts[i] * (100.0 * valley * valley + slope * slope)
+        previous = z[i]
     return total

@@ -1,7 +1,7 @@
 """What becomes of a coordinate outside the box."""
 
 from evoref.algorithms.parameters import Choice
-from evoref.core.jit import inline, kernel
+from evoref.core.jit import disjoint, inline, kernel
 from evoref.core.maths import clip
 from evoref.core.state import Matrix, Run, Vector, box
 from evoref.core.stream import uniforms
@@ -31,10 +31,15 @@ def repair(run: Run, rule: int, x: Vector, base: Vector, first: int = 0) -> None
     lower, upper = box(run)
     lower, upper = lower[first:], upper[first:]
     if rule == Bounds.clip:
-        for j in range(len(x)):
-            x[j] = clip(x[j], lower[j], upper[j])
+        _clip(x, lower, upper)
     elif rule != Bounds.none and rule != Bounds.clip_late and leaves(x, lower, upper):
         _bring_back(run, rule, x, base, lower, upper)
+
+
+@disjoint
+def _clip(x: Vector, lower: Vector, upper: Vector) -> None:
+    for j in range(len(x)):
+        x[j] = clip(x[j], lower[j], upper[j])
 
 
 @inline
@@ -58,7 +63,5 @@ def _bring_back(run: Run, rule: int, x: Vector, base: Vector, lower: Vector, upp
 
 @kernel
 def clip_all(run: Run, x: Matrix) -> None:
-    lower, upper = box(run)
     for i in range(len(x)):
-        for j in range(run.dim):
-            x[i, j] = clip(x[i, j], lower[j], upper[j])
+        _clip(x[i], *box(run))

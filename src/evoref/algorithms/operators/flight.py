@@ -9,7 +9,7 @@ from evoref.algorithms.algorithm import Options
 from evoref.algorithms.operators.bounds import Bounds, leaves, repair
 from evoref.algorithms.operators.population import Replacement
 from evoref.algorithms.parameters import Choice
-from evoref.core.jit import inline, kernel
+from evoref.core.jit import disjoint, inline, kernel
 from evoref.core.maths import arctan, clip, tan_pi
 from evoref.core.state import Matrix, Run, Vector, box, copy
 from evoref.core.stream import uniform, uniforms
@@ -51,6 +51,11 @@ class Space(Choice):
     arctan = "particles fly in 1/2 + arctan(x)/pi, whatever the box"
 
 
+class EvaluateAfter(Choice):
+    particle = "a particle is evaluated when all its coordinates have moved"
+    coordinate = "a particle is evaluated after each single coordinate's move"
+
+
 class Flight(NamedTuple):
     plain: bool  # none of the options that act on a move is set
     limit: Vector
@@ -74,6 +79,7 @@ def new_flight(run: Run, o: Options) -> Flight:
         and o.random_factors == RandomFactors.per_coordinate
         and o.replacement == Replacement.always
         and o.space == Space.box
+        and o.evaluate_after == EvaluateAfter.particle
     )
     return Flight(
         plain,
@@ -123,23 +129,30 @@ def fly(
     v: Vector,
     p: Vector,
     g: Vector,
-    first: int,
-    width: int,
+    part: int,
 ) -> Vector:
-    """Move `width` coordinates from `first` on, and give the point to evaluate."""
+    """Move the particle, or only coordinate `part`, and give the point to evaluate."""
     scale = w if o.inertia == Inertia.constriction else 1.0
     c1, c2 = scale * o.c1, scale * o.c2
-    if not (flight.plain and width == len(x)):
-        return _fly_with_options(run, o, flight, w, c1, c2, x, v, p, g, first, first + width)
+    if not flight.plain:
+        end = len(x) if o.evaluate_after == EvaluateAfter.particle else part + 1
+        return _fly_with_options(run, o, flight, w, c1, c2, x, v, p, g, part, end)
+    _fly_plainly(run, w, c1, c2, x, v, p, g)
+    return x
+
+
+@disjoint
+def _fly_plainly(
+    run: Run, w: float, c1: float, c2: float, x: Vector, v: Vector, p: Vector, g: Vector
+) -> None:
     (lower, upper), u = box(run), uniforms(run, 2 * len(x))
     social = u[len(x) :]
     for j in range(len(x)):
         v[j] = _velocity(w, v[j], c1 * u[j], p[j] - x[j], c2 * social[j], g[j] - x[j])
         x[j] = clip(x[j] + v[j], lower[j], upper[j])
-    return x
 
 
-@inline
+@kernel
 def _fly_with_options(
     run: Run,
     o: Options,
@@ -173,7 +186,9 @@ def _fly_with_options(
         u = _factors(run, o, flight.factors[: 2 * size])
         social = u[size:]
         for j in range(size):
-            v[j] = _velocity(w, old_v[j], c1 * u[j], p[j] - old_x[j], c2 * social[j], g[j] - old_x[j])
+            v[j] = _velocity(
+                w, old_v[j], c1 * u[j], p[j] - old_x[j], c2 * social[j], g[j] - old_x[j]
+            )
         _limit(o.velocity_limit, v, limit)
         for j in range(size):
             x[j] = old_x[j] + v[j]

@@ -1,8 +1,13 @@
-"""Polynomial mutation (Deb and Goyal, 1996) of one coordinate."""
+"""Polynomial mutation (Deb and Goyal, 1996)."""
 
+import math
+
+from evoref.algorithms.operators.genes import BLOCK, Genes, gather
 from evoref.algorithms.parameters import Choice
-from evoref.core.jit import inline
+from evoref.core.jit import inline, kernel
 from evoref.core.maths import clip, power
+from evoref.core.state import Indices, Run, Vector
+from evoref.core.stream import failures, uniforms
 
 
 class MutationForm(Choice):
@@ -21,3 +26,34 @@ def mutated(x: float, low: float, high: float, u: float, eta: float, form: int) 
         v, room = v + (1.0 - v) * power(1.0 - room / width, eta + 1.0), width
     step = room * (power(v, 1.0 / (eta + 1.0)) - 1.0)  # or ((2u)^s − 1)(x − l); s = 1/(η + 1)
     return clip(x + step if down else x - step, low, high)
+
+
+@kernel
+def mutate_children(
+    run: Run, children: Vector, chosen: Indices, genes: Genes, rate: float, eta: float, form: int
+) -> None:
+    """Mutate each coordinate of the chosen children, flattened, with chance `rate`.
+
+    Rather than draw for every coordinate, it jumps to the next one that mutates.
+    """
+    place, coordinate, value, _, low, high, jumps, _ = genes
+    d, total, log_miss, at = run.dim, len(chosen) * run.dim, math.log1p(-rate), -1
+    while at < total and rate > 0.0:
+        u = uniforms(run, min(BLOCK, int(rate * (total - at)) // 8 * 8 + 16))
+        for k in range(len(u)):
+            jumps[k] = failures(u[k], log_miss)
+        count = 0
+        for k in range(len(u)):
+            at += 1 + int(jumps[k])
+            if at >= total:
+                break
+            coordinate[count] = j = at % d
+            place[count] = chosen[at // d] * d + j
+            count += 1
+        if count:
+            gather(run, genes, children, count)
+            u = uniforms(run, count)
+            for k in range(count):
+                jumps[k] = mutated(value[k], low[k], high[k], u[k], eta, form)
+            for k in range(count):
+                children[place[k]] = jumps[k]

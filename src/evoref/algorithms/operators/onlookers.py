@@ -95,7 +95,7 @@ def _sparse_sweep(run: Run, once: bool, p: Vector, largest: float, picks: Indice
     """The same sweep by thinning: jump to where U < max p, and visit with chance pᵢ / max p."""
     m, i, log_miss = 0, -1, maths.log(1.0 - largest)
     while m < len(picks):
-        i += 1 + failures(run, log_miss)
+        i += 1 + int(failures(uniform(run), log_miss))
         if once and i >= len(p):
             break
         while i >= len(p):

@@ -10,7 +10,7 @@ from evoref.algorithms.operators.ordering import (
     tighten,
 )
 from evoref.algorithms.parameters import Choice, Number, count
-from evoref.core.jit import inline, kernel
+from evoref.core.jit import disjoint, inline, kernel
 from evoref.core.state import Indices, Matrix, Run, Vector, box, copy
 from evoref.core.stream import below, uniforms
 
@@ -43,7 +43,7 @@ def population(default: int, low: int, meaning: str = "the population size N") -
     return count(default, meaning, low, limits.POPULATION)
 
 
-@inline
+@disjoint
 def scatter(run: Run, x: Vector) -> None:
     """A uniform point of the box."""
     lower, upper = box(run)

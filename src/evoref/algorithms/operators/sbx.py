@@ -1,44 +1,16 @@
 """Simulated binary crossover (Deb and Agrawal, 1995), on a whole generation at once."""
 
-from typing import NamedTuple
-
+from evoref.algorithms.operators.genes import BLOCK, Genes, gather
 from evoref.algorithms.parameters import Choice
 from evoref.core.jit import inline, kernel
-from evoref.core.maths import clip, power
-from evoref.core.state import Indices, Run, Vector, box
+from evoref.core.maths import clip, exp, log
+from evoref.core.state import Indices, Run, Vector
 from evoref.core.stream import uniform, uniforms
-from evoref.core.workspace import indices, vector
-
-_BLOCK = 256  # genes worked on at a time
 
 
 class Sbx(Choice):
     bounded = "SBX's spread is drawn so that children stay in the box"
     unbounded = "SBX's spread ignores the box, and children are clipped"
-
-
-class Genes(NamedTuple):
-    """Genes gathered from many children, so that their costly powers run in one vector loop."""
-
-    place: Indices  # in the flattened children
-    coordinate: Indices
-    first: Vector
-    second: Vector
-    low: Vector
-    high: Vector
-
-
-@inline
-def new_genes(run: Run) -> Genes:
-    size = _BLOCK + run.dim
-    return Genes(
-        indices(run, size),
-        indices(run, size),
-        vector(run, size),
-        vector(run, size),
-        vector(run, size),
-        vector(run, size),
-    )
 
 
 @kernel
@@ -62,7 +34,7 @@ def cross_pairs(
             for j in range(d):
                 place[count], coordinate[count] = i * d + j, j
                 count += u[j] < gene_rate
-        if count >= _BLOCK or (count > 0 and i + 2 == len(touched)):
+        if count >= BLOCK or (count > 0 and i + 2 == len(touched)):
             _cross_genes(run, children, genes, count, eta, form)
             count = 0
 
@@ -71,29 +43,41 @@ def cross_pairs(
 def _cross_genes(
     run: Run, children: Vector, genes: Genes, count: int, eta: float, form: int
 ) -> None:
-    place, coordinate, first, second, low, high = genes
-    (lower, upper), siblings = box(run), children[run.dim :]
+    place, _, value, other, low, high, down, up = genes
+    siblings = children[run.dim :]
+    gather(run, genes, children, count)
     for k in range(count):
-        first[k], second[k] = children[place[k]], siblings[place[k]]
-        low[k], high[k] = lower[coordinate[k]], upper[coordinate[k]]
+        other[k] = siblings[place[k]]
+    for k in range(count):  # β for each child, with y₁ < y₂
+        y1, y2 = min(value[k], other[k]), max(value[k], other[k])
+        scale = 2.0 / (y2 - y1)
+        down[k], up[k] = 1.0 + scale * (y1 - low[k]), 1.0 + scale * (high[k] - y2)
     u = uniforms(run, 2 * count)
-    swap, bounded = u[count:], form == Sbx.bounded
+    for beta in (down, up):
+        _spread(beta[:count], u, eta, form == Sbx.bounded)
+    swap = u[count:]
     for k in range(count):
-        y1, y2 = min(first[k], second[k]), max(first[k], second[k])
-        gap = y2 - y1
-        down = _spread(u[k], 1.0 + 2.0 * (y1 - low[k]) / gap, eta, bounded)
-        up = _spread(u[k], 1.0 + 2.0 * (high[k] - y2) / gap, eta, bounded)
-        c1 = clip(0.5 * (y1 + y2 - gap * down), low[k], high[k])
-        c2 = clip(0.5 * (y1 + y2 + gap * up), low[k], high[k])
+        middle, half = 0.5 * (value[k] + other[k]), 0.5 * abs(value[k] - other[k])
+        c1 = clip(middle - half * down[k], low[k], high[k])
+        c2 = clip(middle + half * up[k], low[k], high[k])
         c1, c2 = (c2, c1) if swap[k] < 0.5 else (c1, c2)
-        first[k], second[k] = (c1, c2) if gap > 1e-14 else (first[k], second[k])
+        down[k], up[k] = (c1, c2) if half > 0.5e-14 else (value[k], other[k])
     for k in range(count):
-        children[place[k]], siblings[place[k]] = first[k], second[k]
+        children[place[k]], siblings[place[k]] = down[k], up[k]
 
 
 @inline
-def _spread(u: float, beta: float, eta: float, bounded: bool) -> float:
-    """Q = (uA)^s if uA ≤ 1, else (2 − uA)^−s, with A = 2 − β^−(η+1) and s = 1/(η + 1)."""
-    scaled = u * (2.0 - power(beta, -(eta + 1.0)) * bounded)
+def _spread(q: Vector, u: Vector, eta: float, bounded: bool) -> None:
+    """Turn β into Q = (uA)^s if uA ≤ 1, else (2 − uA)^−s; A = 2 − β^−(η+1) and s = 1/(η + 1).
+
+    Each log and exp has a loop of its own, which keeps the processor's pipelines full.
+    """
     s = 1.0 / (eta + 1.0)
-    return power(scaled if scaled <= 1.0 else 2.0 - scaled, s if scaled <= 1.0 else -s)
+    for k in range(len(q)):
+        q[k] = -(eta + 1.0) * log(q[k])
+    for k in range(len(q)):
+        q[k] = u[k] * (2.0 - exp(q[k]) if bounded else 2.0)
+    for k in range(len(q)):
+        q[k] = (s if q[k] <= 1.0 else -s) * log(min(q[k], 2.0 - q[k]))
+    for k in range(len(q)):
+        q[k] = exp(q[k])

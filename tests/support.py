@@ -1,0 +1,38 @@
+"""What several test modules need."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import evoref
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+def shared(relative):
+    """A file of reference data, which is not part of the repository. Skips where it is absent."""
+    path = SHARED / relative
+    if not path.exists():
+        pytest.skip(f"the reference data {relative} is not beside the checkout")
+    return path
+
+
+def tape(optimizer, objective, lower, upper, budget, seed=1, **problem):
+    """The points that an optimiser, or the reference with this name, evaluates, in order."""
+    from evoref import algorithms
+    from evoref.core.play import play
+
+    points = []
+
+    def recording(x):
+        points.append(x.copy())
+        return objective(x)
+
+    if isinstance(optimizer, str):
+        optimizer = algorithms.optimizer(optimizer)
+    outcome = play(
+        optimizer, evoref.Problem("tape", recording, lower, upper, **problem), budget, seed
+    )
+    assert outcome.status == "ok", outcome.message
+    return np.array(points)
