@@ -1,0 +1,138 @@
+"""The one ordering of results, which serves every statistic.
+
+Feasible results come first, by f; then infeasible ones, by violation; then runs with no result.
+Two feasible results draw when they differ by less than the problem's `draw`.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from evoref.errors import EvorefError, unknown
+from evoref.results import schema
+from evoref.results.tables import Results
+
+FEASIBLE, INFEASIBLE, NO_RESULT = 0, 1, 2
+CELL = ["optimizer", "problem"]
+ORDER = ["tier", "value"]
+
+
+def problem_facts(results: Results) -> pl.DataFrame:
+    """A row for each problem that has runs. `sign` times f is to be minimised."""
+    if not isinstance(results, Results):
+        raise EvorefError(
+            f"Expected results, not {type(results).__name__}. "
+            "Get them from evoref.run(...) or evoref.load(source)."
+        )
+    names = results.runs.select(pl.col("problem").unique(maintain_order=True))
+    if names.is_empty():
+        raise EvorefError("The results hold no runs, so there is nothing to analyse.")
+    facts = schema.conform(results.problems, schema.PROBLEMS).select(*schema.PROBLEMS)
+    return names.join(facts, on="problem", how="left", maintain_order="left").with_columns(
+        pl.col("draw").fill_null(schema.DRAW),
+        pl.col("maximize").fill_null(False),
+        sign=pl.when("maximize").then(-1.0).otherwise(1.0),
+    )
+
+
+def ordered(results: Results, infeasible: str = "violation") -> pl.DataFrame:
+    """Every run with its problem's facts and its place: lower `tier`, then lower `value`, wins.
+
+    Values of one tier draw when they are equal or differ by less than `limit`.
+    With `infeasible="draw"`, EARS's rule, all infeasible results are equal.
+    """
+    if infeasible not in ("violation", "draw"):
+        raise unknown("rule for two infeasible results", infeasible, ["violation", "draw"])
+    facts = problem_facts(results)
+    runs = schema.conform(results.runs, schema.RUNS).select(*schema.RUNS)
+    violation, tier = pl.col("violation").fill_nan(np.inf), pl.col("tier")
+    finite = pl.col("f").is_finite()
+    feasible = pl.col("feasible").fill_null(violation.fill_null(0) <= 0)
+    return (
+        runs.join(facts, on="problem", how="left", maintain_order="left")
+        .with_columns(
+            pl.col("group").fill_null(""),
+            pl.col("status").fill_null("ok"),
+            tier=pl.when(finite & feasible)
+            .then(FEASIBLE)
+            .when(finite | (pl.col("f").is_null() & (violation > 0)))
+            .then(INFEASIBLE)
+            .otherwise(NO_RESULT)
+            .cast(pl.Int8),
+        )
+        .with_columns(
+            value=pl.when(tier == FEASIBLE)
+            .then(pl.col("sign") * pl.col("f"))
+            .when((tier == INFEASIBLE) & (infeasible == "violation"))
+            .then(violation.fill_null(np.inf))
+            .otherwise(0.0),
+            limit=pl.when(tier == FEASIBLE).then("draw").otherwise(0.0),
+        )
+    )
+
+
+def groups(runs: pl.DataFrame) -> Iterator[tuple[str, pl.DataFrame]]:
+    """Each tournament's name and runs."""
+    for (name,), members in runs.group_by("group", maintain_order=True):
+        yield name, members
+
+
+def median_results(runs: pl.DataFrame) -> pl.DataFrame:
+    """Each cell's median run: for an even number the mean of the middle two, or the worse of them
+    if they are of different tiers."""
+    low, high = (pl.len() - 1) // 2, pl.len() // 2
+    tier, value = pl.col("tier"), pl.col("value")
+    return (
+        runs.select(*CELL, *ORDER, "limit")
+        .sort(ORDER)
+        .group_by(CELL)
+        .agg(
+            tier.get(high),
+            pl.col("limit").get(high),
+            value=pl.when(tier.get(low) == tier.get(high))
+            .then(value.get(low) / 2 + value.get(high) / 2)
+            .otherwise(value.get(high)),
+        )
+    )
+
+
+def play(table: pl.DataFrame, by: list[str]) -> pl.DataFrame:
+    """`table`, sorted, with each row's `wins`, `losses` and `games` against the rows that share `by`.
+
+    Its `rank` is 1 + losses + draws / 2, which is the usual mid-rank wherever draws are transitive.
+    """
+    table = table.sort(*by, *ORDER)
+    start, end = _spans(table, by)
+    value, limit = table["value"].to_numpy(), table["limit"].to_numpy()
+    beaten = _first_beaten(value, limit, _spans(table, [*by, "tier"])[1])
+    wins = end - beaten
+    losses = np.searchsorted(beaten, np.arange(len(table)), side="right") - start
+    games = end - start - 1
+    return table.with_columns(
+        wins=wins, losses=losses, games=games, rank=1 + (games + losses - wins) / 2
+    )
+
+
+def _spans(table: pl.DataFrame, by: list[str]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """Where each row's stretch of equal keys starts and ends, in a sorted table."""
+    stretch = table.select(pl.struct(by).rle_id()).to_series().to_numpy()
+    sizes = np.bincount(stretch)
+    ends = np.cumsum(sizes)
+    return (ends - sizes)[stretch], ends[stretch]
+
+
+def _first_beaten(
+    value: NDArray[np.float64], limit: NDArray[np.float64], end: NDArray[np.intp]
+) -> NDArray[np.intp]:
+    """For each sorted row, the first one before `end` that it beats, else `end`: a bisection."""
+    low, high = np.arange(1, len(value) + 1), end.copy()
+    while len(open_ := np.flatnonzero(low < high)):
+        middle = (low[open_] + high[open_]) // 2
+        with np.errstate(invalid="ignore", over="ignore"):
+            gap = value[middle] - value[open_]
+        beats = (gap > 0) & (gap >= limit[open_])
+        high[open_[beats]] = middle[beats]
+        low[open_[~beats]] = middle[~beats] + 1
+    return low
