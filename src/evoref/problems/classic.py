@@ -53,8 +53,7 @@ _FORMULAS = {
 
 
 def transformed(function: str, shift: Vector, rotation: Matrix | None = None) -> Formula:
-    i = np.arange(1.0, len(shift) + 1)
-    data = {"griewank": 1 / (2 * np.pi * np.sqrt(i)), "rosenbrock": 1.0 * (i > 1)}.get(function, i)
+    data = textbook.constants(function, len(shift))
     return Formula(_FORMULAS[function], data=data, shift=shift, rotation=rotation)
 
 

@@ -2,9 +2,17 @@
 
 import math
 
+import numpy as np
+
 from evoref.core.jit import summing
 from evoref.core.maths import cos_2pi, dot
 from evoref.core.state import Vector
+
+
+def constants(function: str, dim: int) -> Vector:
+    """The second argument of Griewank and Rosenbrock below, and the weights 1, 2, … otherwise."""
+    i = np.arange(1.0, dim + 1)
+    return {"griewank": 1 / (2 * np.pi * np.sqrt(i)), "rosenbrock": 1.0 * (i > 1)}.get(function, i)
 
 
 @summing
