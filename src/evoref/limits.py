@@ -1,6 +1,7 @@
 """The largest inputs that evoref accepts, and the check that refuses larger ones."""
 
 from numbers import Real
+from typing import Any
 
 from evoref.errors import EvorefError
 
@@ -18,8 +19,8 @@ NAME_LENGTH = 100_000
 
 def whole_number(what: str, value: object, low: int, high: int) -> int:
     """`value` as an int. 1e4 will do; 1.5, True and anything outside low..high will not."""
-    if isinstance(value, Real) and not isinstance(value, bool):
-        number = float(min(value, 2 * high))
-        if low <= number <= high and number.is_integer():
-            return int(value)  # type: ignore[call-overload]
+    number: Any = value
+    is_number = isinstance(value, Real) and not isinstance(value, bool)
+    if is_number and low <= number <= high and number == int(number):
+        return int(number)
     raise EvorefError(f"{what} must be a whole number from {low:,} to {high:,}, not {value!r}.")

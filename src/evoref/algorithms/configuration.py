@@ -62,9 +62,7 @@ class Configuration(Optimizer):
         return Description(
             name=self.name,
             kind="preset" if preset else "reference",
-            title=f"{algorithm.title}, set up like {preset.framework}"
-            if preset
-            else algorithm.title,
+            title=algorithm.title + (f", set up like {preset.framework}" if preset else ""),
             source=f"{preset.framework}, {preset.version}" if preset else algorithm.source,
             version=f"evoref {__version__}",
             generator=GENERATOR,

@@ -66,6 +66,7 @@ class Donors(Choice):
     independent = "donors are drawn independently, and may repeat or be the target"
     tournament = "each donor is the better of two independent draws"
     permutation = "donors are dealt from permutations, and a clash is drawn again only once"
+    permutation_any = "donors are dealt from permutations; they differ, but may be the target"
 
 
 class ForcedGene(Choice):
@@ -103,7 +104,7 @@ def search(run: Run, o: Options) -> None:
         if t == 0 and o.initial_values == InitialValues.forgotten:
             for i in range(n - 1):
                 scores[i] = WORST
-        if o.donors == Donors.permutation:
+        if o.donors == Donors.permutation or o.donors == Donors.permutation_any:
             for role in range(3):
                 shuffle(run, decks[role * n : (role + 1) * n])
 
@@ -160,7 +161,8 @@ def _other_donors(
         elif o.donors == Donors.permutation:
             dealt = decks[role * n + i]
             k = k if dealt in (i, b, c) else dealt
-        elif o.donors == Donors.distinct_any:
+        elif o.donors != Donors.independent:
+            k = decks[role * n + i] if o.donors == Donors.permutation_any else k
             while k in (b, c):
                 k = below(run, n)
         a, b, c = b, c, k

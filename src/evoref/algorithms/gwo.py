@@ -94,7 +94,7 @@ def _progress(run: Run, o: Options, t: int) -> float:
 
 @disjoint
 def _hunt(run: Run, a: float, leaders: Matrix, x: Vector, out: Vector) -> None:
-    """The mean over the leaders P of P − A |C P − x|, with A = a (2U − 1) and C = 2U (eq. 3.5-7)."""
+    """The mean over the leaders P of P − A |C P − x|, with A = a (2U − 1) and C = 2U."""
     d = len(x)
     u = uniforms(run, 6 * d)
     for j in range(d):

@@ -28,6 +28,7 @@ from evoref.algorithms.operators.ordering import (
     handle_constraints,
     new_scores,
     replaces,
+    worst_of,
 )
 from evoref.algorithms.operators.population import (
     GENERATIONS,
@@ -45,7 +46,7 @@ from evoref.algorithms.parameters import Choice, Length, Number, option
 from evoref.core.jit import inline, kernel
 from evoref.core.state import Indices, Matrix, Run, box, copy, flat
 from evoref.core.stream import below, shuffle, uniform
-from evoref.core.workspace import indices, matrix
+from evoref.core.workspace import indices, matrix, vector
 
 
 class Topology(Choice):
@@ -59,17 +60,22 @@ class Init(Choice):
     lhs = "particles start on a Latin hypercube"
 
 
+class LeaderInit(Choice):
+    best = "the first global best is the best particle"
+    worst = "the first global best is the worst particle, until one improves its own best"
+
+
 def search(run: Run, o: Options) -> None:
     n, d = o.population, run.dim
     x, v, p = matrix(run, n, d), matrix(run, n, d), matrix(run, n, d)
     scores, p_scores = new_scores(run, n), new_scores(run, n)
-    flight, informants = new_flight(run, o), _informants(run, o)
+    flight, informants, previous = new_flight(run, o), _informants(run, o), vector(run, d)
     handle_constraints(run, o.constraints, o.penalty)
     _start(run, o, x, scores)
     first_velocities(run, o, x, v)
     copy_rows(p, x)
     copy(p_scores, scores)
-    g = best_of(run, p_scores)
+    g = best_of(run, scores) if o.leader_init == LeaderInit.best else worst_of(run, scores)
     swarm = (p, p_scores, g)
     known, older = _snapshot(run, o, swarm), _snapshot(run, o, swarm)  # what the swarm goes by
     parts = 1 if o.evaluate_after == EvaluateAfter.particle else d
@@ -90,6 +96,8 @@ def search(run: Run, o: Options) -> None:
             leader = g if o.update == Update.async_ else known[2]
             if o.topology != Topology.global_:
                 leader = _best_informant(run, known[1], informants[4 * i : 4 * i + 4])
+            if o.replacement == Replacement.greedy:
+                copy(previous, x[i])
             point = fly(run, o, flight, w, x[i], v[i], p[i], known[0][leader], part)
             score = evaluate(run, point)
             if replaces(run, o.ties, score, p_scores[i]):
@@ -101,7 +109,7 @@ def search(run: Run, o: Options) -> None:
                 if better(run, score, scores[i]):
                     scores[i] = score
                 else:
-                    copy(x[i], flight.previous)
+                    copy(x[i], previous)
 
 
 Knowledge = tuple[Matrix, Scores, int]  # personal bests, their scores, and the index of the best
@@ -182,11 +190,10 @@ ALGORITHM = Algorithm(
         "v_init": Length("0.25R", "the largest first velocity"),
         "velocity_limit": option(VelocityLimit.none, "the limit on velocities"),
         "v_max": Length("0.5R", "the largest velocity"),
-        "wall_velocity": option(
-            WallVelocity.keep, "the velocity of a coordinate that left the box"
-        ),
+        "wall_velocity": option(WallVelocity.keep, "what a wall does to a velocity"),
         "inertia": option(Inertia.constant, "how w acts"),
         "topology": option(Topology.global_, "whom a particle follows"),
+        "leader_init": option(LeaderInit.best, "the first global best"),
         "random_factors": option(RandomFactors.per_coordinate, "the random factors of a move"),
         "replacement": option(Replacement.always, "whether a particle takes a worse point"),
         "init": option(Init.uniform, "the first positions"),
@@ -197,6 +204,7 @@ ALGORITHM = Algorithm(
     },
     needs={
         "w": ("inertia", ("constant", "constriction")),
+        "leader_init": ("topology", ("global",)),
         "v_init": ("velocity_init", ("uniform", "positive")),
         "v_max": ("velocity_limit", ("clamp", "wrap")),
     },

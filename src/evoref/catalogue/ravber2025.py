@@ -49,6 +49,8 @@ _SMALL = {
 
 
 def _facts(member: str) -> Facts:
+    lower: tuple[float, ...]
+    upper: tuple[float, ...]
     if member in LARGE:
         title, alias, function = LARGE[member]
         _, edge, kind, modality, separable = classic.FUNCTIONS[function]

@@ -2,7 +2,7 @@
 
 Compiled code runs without reference counts, which is most of its speed in few dimensions, so it
 cannot allocate: see `workspace`. That option and the cache classes are private to Numba. With
-`native`, this is all that depends on its version; both are tested with Numba 0.68.
+`native` and `pipeline`, this is all that depends on its version: they are tested with Numba 0.68.
 """
 
 import contextlib
@@ -25,6 +25,7 @@ from evoref.paths import cache_folder
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+_CONFIG: Any = numba.config
 _OPTIONS: dict[str, Any] = {
     "_nrt": False,
     "error_model": "numpy",  # x / 0 is inf or NaN, for the referee to judge
@@ -35,9 +36,9 @@ _OPTIONS: dict[str, Any] = {
 
 
 def _internal(function: F, **options: Any) -> F:
-    options = _OPTIONS | {"no_cpython_wrapper": True, "pipeline_class": HelperCompiler} | options
-    dispatcher = numba.njit(**options)(function)
-    if not numba.config.DISABLE_JIT:
+    options = {**_OPTIONS, "no_cpython_wrapper": True, "pipeline_class": HelperCompiler, **options}
+    dispatcher: Any = numba.njit(**options)(function)
+    if not _CONFIG.DISABLE_JIT:
         dispatcher.__class__ = Helper
     return dispatcher
 
@@ -53,8 +54,8 @@ def disjoint(function: F) -> F:
 
 
 def kernel(function: F) -> F:
-    """A compiled helper that is large or rarely run."""
-    return _internal(function)
+    """A compiled helper that is large or rarely run. It is never merged into its callers."""
+    return _internal(function, forceinline=False)  # unset, it would be its first caller's
 
 
 def summing(function: F) -> F:
@@ -83,7 +84,7 @@ class Entry:
 
     @cached_property
     def _compiled(self) -> Any:
-        if numba.config.DISABLE_JIT:
+        if _CONFIG.DISABLE_JIT:
             raise EvorefError("evoref's referee is compiled code. Unset NUMBA_DISABLE_JIT.")
         self.dispatcher = numba.njit(**self._options)(self.function)
         if self.function.__closure__ is None:
@@ -116,7 +117,7 @@ def _hash_sources(*places: Path) -> str:
 @cache
 def _machine() -> str:
     """All else that shapes machine code. Machines that share a home folder keep apart."""
-    codegen, config = cpu_target.target_context.codegen(), numba.config
+    codegen, config = cpu_target.target_context.codegen(), _CONFIG
     settings = (config.OPT, config.BOUNDSCHECK, config.LOOP_VECTORIZE, config.SLP_VECTORIZE)
     return repr((numba.__version__, llvmlite.__version__, codegen.magic_tuple(), settings))
 

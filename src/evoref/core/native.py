@@ -6,15 +6,18 @@ pass addresses; algorithms and problems see arrays.
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from typing import Any
 
 import llvmlite.binding
 import numpy as np
 from llvmlite import ir
-from numba import _helperlib, types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import get_cython_function_address, intrinsic
 from numba.np.arrayobj import populate_array
+
+intrinsic: Any = extending.intrinsic  # its stubs count the typing context as an argument
+_helperlib = import_module("numba._helperlib")
 
 VECTOR = types.float64[::1]
 MATRIX = types.float64[:, ::1]
@@ -25,7 +28,7 @@ def address_of(array: np.ndarray) -> int:
     return array.__array_interface__["data"][0]
 
 
-def record_reader(record: types.Record) -> Any:
+def record_reader(record: Any) -> Any:
     """An intrinsic that gives the record of this type at an address."""
 
     def read(typing: Any, address: Any) -> Any:
@@ -142,7 +145,7 @@ def fortran(library: str, name: str) -> Any:
     """
     symbol = f"evoref_{name}"
     llvmlite.binding.add_symbol(
-        symbol, get_cython_function_address(f"scipy.linalg.cython_{library}", name)
+        symbol, extending.get_cython_function_address(f"scipy.linalg.cython_{library}", name)
     )
 
     def routine(typing: Any, arguments: Any) -> Any:

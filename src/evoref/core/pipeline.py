@@ -9,7 +9,7 @@
 from typing import Any
 
 from llvmlite import ir
-from numba.core import analysis, codegen, compiler, lowering, registry, typed_passes
+from numba.core import analysis, codegen, compiler, lowering, registry, typed_passes, types
 from numba.core.compiler_machinery import register_pass
 
 
@@ -94,8 +94,12 @@ class DisjointCompiler(HelperCompiler):
 class Helper(registry.CPUDispatcher):
     """A function that only compiled code can call."""
 
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        """One version serves every constant, where Numba would compile one for each."""
+        return super().get_call_template([types.unliteral(kind) for kind in args], kws)
+
     def add_overload(self, compiled: Any) -> None:
         self.overloads[tuple(compiled.signature.args)] = compiled
 
     def __call__(self, *args: object, **kwargs: object) -> None:
-        raise TypeError(f"{self.__name__} can be called only from compiled code")
+        raise TypeError(f"{self.py_func.__name__} can be called only from compiled code")

@@ -1,21 +1,20 @@
 """One run: an optimiser, a problem and a seed in; the referee's record out."""
 
 import hashlib
-import random
+import sys
 import time
 import traceback
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable
+from contextlib import nullcontext
 from typing import NamedTuple
 
-import numpy as np
-
 from evoref.core.functions import Formula
-from evoref.core.native import numba_generators_seeded
 from evoref.core.problem import Problem
 from evoref.core.referee import Referee
+from evoref.core.seeds import globals_seeded
 from evoref.core.state import Matrix, Vector
 from evoref.core.task import Task
+from evoref.core.unwinding import PACKAGE
 from evoref.errors import BudgetExhausted, EvorefError, RunTimeout
 
 
@@ -75,10 +74,11 @@ def play(
         state["stop_at"] = stop_at
     wholly_ours = getattr(optimizer, "compiled", False) and isinstance(problem.objective, Formula)
     status, message, returned, error = "ok", None, None, None
-    with nullcontext() if wholly_ours else _globals_seeded(global_seed or seed):
+    with nullcontext() if wholly_ours else globals_seeded(global_seed or seed):
         start = time.perf_counter()
         if timeout is not None:
             referee.deadline = start + timeout
+        tracer = sys.gettrace()
         try:
             returned = optimizer(task)
         except KeyboardInterrupt:
@@ -89,6 +89,8 @@ def play(
         finally:
             seconds = time.perf_counter() - start
             referee.close()
+            if sys.gettrace() is not tracer:  # see `unwinding`
+                sys.settrace(tracer)
     if status == "ok" and referee.timed_out:  # it swallowed the stop
         status, message = _verdict(RunTimeout(), timeout)
     trace = referee.trace.copy()
@@ -118,12 +120,9 @@ def _verdict(raised: BaseException, timeout: float | None) -> tuple[str, str | N
         return "timeout", "Stopped at the time limit" + (f" of {timeout:g} s." if timeout else ".")
     if isinstance(raised, EvorefError) and raised.__cause__ is None:
         where = traceback.extract_tb(raised.__traceback__)[1:]
-        outside = [frame for frame in where if not frame.filename.startswith(_PACKAGE)]
+        outside = [frame for frame in where if not frame.filename.startswith(PACKAGE)]
         return "error", "".join(traceback.format_list(outside)) + str(raised)
     return "error", "".join(traceback.format_exception(raised)).rstrip()
-
-
-_PACKAGE = __file__.rpartition("core")[0]
 
 
 def _caused_by(raised: BaseException | None, stop: type[BaseException]) -> bool:
@@ -131,21 +130,3 @@ def _caused_by(raised: BaseException | None, stop: type[BaseException]) -> bool:
     if isinstance(raised, BaseExceptionGroup):
         return all(_caused_by(member, stop) for member in raised.exceptions)
     return raised is not None and (isinstance(raised, stop) or _caused_by(raised.__cause__, stop))
-
-
-@contextmanager
-def _globals_seeded(seed: int) -> Iterator[None]:
-    """Rule 7: the global generators are seeded for the run, and then left as they were."""
-    python_state, numpy_generator = random.getstate(), np.random.get_bit_generator()
-    numpy_state = np.random.get_state(legacy=False)
-    if not isinstance(numpy_generator, np.random.MT19937):
-        np.random.set_bit_generator(np.random.MT19937())
-    random.seed(seed)
-    np.random.seed(seed)
-    try:
-        with numba_generators_seeded(seed):
-            yield
-    finally:
-        random.setstate(python_state)
-        np.random.set_bit_generator(numpy_generator)
-        np.random.set_state(numpy_state)

@@ -112,11 +112,17 @@ class Problem:
         x = self.sample(1)
         for index, values in self.discrete.items():
             x[0, index] = values[len(values) // 2]
-        values = constraints(x if self.vectorized else x[0])
-        return real_array(values, f"What the constraints of {self.name!r} return").size
+        returned = constraints(x if self.vectorized else x[0])
+        values = real_array(returned, f"What the constraints of {self.name!r} return")
+        if self.vectorized and len(values) != 1:  # a square batch could not tell it later
+            raise EvorefError(
+                f"For one row, the constraints of {self.name!r} returned shape {values.shape}. "
+                "With vectorized=True they return a row for each point: use np.column_stack."
+            )
+        return values.size
 
     def _allowed_values(self, discrete: Mapping[int, Iterable[float]]) -> dict[int, Vector]:
-        allowed = {}
+        allowed: dict[int, Vector] = {}
         for index, given in discrete.items():
             if not isinstance(index, Integral) or not 0 <= index < self.dim:
                 raise EvorefError(f"discrete takes indices 0..{self.dim - 1}, not {index!r}.")

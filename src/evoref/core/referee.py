@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import numpy as np
 
 from evoref import limits
-from evoref.core import rules
+from evoref.core import rules, unwinding
 from evoref.core.functions import Formula, as_float
 from evoref.core.native import address_of
 from evoref.core.state import STATE, Matrix, Vector
@@ -78,7 +78,7 @@ class Referee:
         self.state = state = self._record[0]
         self.address = address_of(self._record)
         self._chunks: list[np.ndarray] = []
-        self._allocated, self._paused = 0, time.perf_counter()
+        self._allocated, self._refusals, self._paused = 0, 0, time.perf_counter()
         self._pausing = threading.RLock()
 
         width = -(-layout.dim // 8) * 8
@@ -154,10 +154,10 @@ class Referee:
         with self._pausing:
             state, now = self.state, time.perf_counter()
             if state["evaluations"] >= state["limit"]:
-                raise BudgetExhausted
+                self._refuse(BudgetExhausted)
             if now > self.deadline:
                 self.timed_out = True
-                raise RunTimeout
+                self._refuse(RunTimeout)
             if state["traced"] == len(self._trace):
                 self._set_trace(np.concatenate([self._trace, self._trace]))
             else:
@@ -165,6 +165,12 @@ class Referee:
                 state["stride"] = min(max(int(state["stride"] * scale), 1), 2**16)
             self._paused = now
         return 0.0
+
+    def _refuse(self, stop: type[BaseException]) -> NoReturn:
+        self._refusals += 1
+        if self._refusals > unwinding.PATIENCE:
+            unwinding.raise_in_handler(stop)
+        raise stop
 
     def _set_trace(self, trace: Matrix) -> None:
         self._trace = trace

@@ -70,4 +70,4 @@ def copy(target: Any, source: Any) -> None:
 @inline
 def flat(rows: Matrix) -> Vector:
     """The same memory as one vector."""
-    return vector_at(np.int64(rows.ctypes.data), rows.size)
+    return vector_at(int(rows.ctypes.data), rows.size)

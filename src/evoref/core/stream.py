@@ -56,7 +56,7 @@ def uniforms(run: Run, count: int) -> Vector:
 
 @inline
 def uniform(run: Run) -> float:
-    return uniforms(run, np.int64(1))[0]
+    return uniforms(run, 1)[0]
 
 
 @inline

@@ -79,7 +79,7 @@ _SMALL = {"f8": foxholes, "f9": camel_back, "f10": branin, "f11": goldstein_pric
 
 def shifts() -> Matrix:
     """The study's 6 × 100 shifts: an MT19937, keyed by SplitMix64 from the seed 0xDEADBEEF."""
-    words = []
+    words: list[int] = []
     for k in range(312, 0, -1):
         z = (0xFFFFFFFFDEADBEEF + 0x9E3779B97F4A7C15 * k) % 2**64
         z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9 % 2**64

@@ -8,7 +8,7 @@ RUN_KEY = ["optimizer", "problem", "run"]
 
 # `f` is in the problem's own sense. It is null, like `violation` and `x`, in a run with no result.
 RUNS = pl.Schema(
-    {
+    {  # type: ignore[arg-type]
         "optimizer": pl.String,
         "group": pl.String,  # each group is a tournament of its own; "" where none is named
         "problem": pl.String,

@@ -174,7 +174,7 @@ def _update(
         own_w[gen.order[i]] = max(gen.w[i], 0.0)
     row_times(step, own_w, gen.y)  # ȳ = Σ wᵢ yᵢ over the better half (eq. 41)
     if o.whitening == Whitening.mixed:
-        covariance.whiten_by_eigenvectors(cov, step, whitened, o.whitening == Whitening.mixed)
+        covariance.whiten_by_eigenvectors(cov, step, whitened, True)
     else:
         row_times(whitened, own_w, gen.z)
         covariance.whiten(cov, condition, step, math.sqrt(dot(whitened, whitened)), whitened)
@@ -255,7 +255,7 @@ def _start(
         folding.set_interior(run, dist.interior_start, dist.interior_end)
         folding.unfold(run, dist.mean)
     covariance.reset(cov.c)
-    _rescale(run, o, dist, cov.c, math.exp(0.0))
+    _rescale(run, o, dist, cov.c, 1.0)
 
 
 @kernel

@@ -7,13 +7,12 @@ import numpy as np
 
 from evoref.algorithms.algorithm import Options
 from evoref.algorithms.operators.bounds import Bounds, leaves, repair
-from evoref.algorithms.operators.population import Replacement
 from evoref.algorithms.parameters import Choice
 from evoref.core.jit import disjoint, inline, kernel
 from evoref.core.maths import arctan, clip, tan_pi
 from evoref.core.state import Matrix, Run, Vector, box, copy
 from evoref.core.stream import uniform, uniforms
-from evoref.core.workspace import vector
+from evoref.core.workspace import matrix
 
 
 class VelocityInit(Choice):
@@ -58,38 +57,27 @@ class EvaluateAfter(Choice):
 
 class Flight(NamedTuple):
     plain: bool  # none of the options that act on a move is set
-    limit: Vector
-    previous: Vector  # the position before the move
-    old_velocity: Vector
-    factors: Vector
-    point: Vector  # under arctan, the position in the problem's coordinates
-    old_point: Vector
+    room: Matrix  # with the rows named below
+
+
+_LIMIT, _POSITION, _VELOCITY, _POINT, _OLD_POINT, _FACTORS = range(6)
 
 
 @kernel
 def new_flight(run: Run, o: Options) -> Flight:
-    d = run.dim
-    limit = vector(run, d)
-    for j in range(d):
-        limit[j] = o.v_max + o.v_max_share * _width(run, o, j)
+    room = matrix(run, 6, 2 * (-(-run.dim // 8) * 8))
+    for j in range(run.dim):
+        limit = o.v_max + o.v_max_share * _width(run, o, j)
+        room[_LIMIT, j] = math.inf if o.velocity_limit == VelocityLimit.none else limit
     plain = (
         o.bounds == Bounds.clip
         and o.velocity_limit == VelocityLimit.none
         and o.wall_velocity == WallVelocity.keep
         and o.random_factors == RandomFactors.per_coordinate
-        and o.replacement == Replacement.always
         and o.space == Space.box
         and o.evaluate_after == EvaluateAfter.particle
     )
-    return Flight(
-        plain,
-        limit,
-        vector(run, d),
-        vector(run, d),
-        vector(run, 2 * d),
-        vector(run, d),
-        vector(run, d),
-    )
+    return Flight(plain, room)
 
 
 @inline
@@ -134,11 +122,13 @@ def fly(
     """Move the particle, or only coordinate `part`, and give the point to evaluate."""
     scale = w if o.inertia == Inertia.constriction else 1.0
     c1, c2 = scale * o.c1, scale * o.c2
-    if not flight.plain:
-        end = len(x) if o.evaluate_after == EvaluateAfter.particle else part + 1
-        return _fly_with_options(run, o, flight, w, c1, c2, x, v, p, g, part, end)
-    _fly_plainly(run, w, c1, c2, x, v, p, g)
-    return x
+    if flight.plain:
+        _fly_plainly(run, w, c1, c2, x, v, p, g)
+        return x
+    if o.evaluate_after == EvaluateAfter.particle and o.space == Space.box:
+        _fly_with_options(run, o, flight.room, w, c1, c2, x, v, p, g, 0)
+        return x
+    return _fly_in_part_or_space(run, o, flight.room, w, c1, c2, x, v, p, g, part)
 
 
 @disjoint
@@ -153,58 +143,98 @@ def _fly_plainly(
 
 
 @kernel
-def _fly_with_options(
+def _fly_in_part_or_space(
     run: Run,
     o: Options,
-    flight: Flight,
+    room: Matrix,
     w: float,
     c1: float,
     c2: float,
-    position: Vector,
-    velocity: Vector,
-    own_best: Vector,
-    leader: Vector,
-    first: int,
-    end: int,
+    x: Vector,
+    v: Vector,
+    p: Vector,
+    g: Vector,
+    part: int,
 ) -> Vector:
-    x, v, p, g = position[first:end], velocity[first:end], own_best[first:end], leader[first:end]
-    (lower, upper), size = box(run), end - first
-    lower, upper, limit = lower[first:end], upper[first:end], flight.limit[first:end]
-    old_x, old_v = flight.previous[first:end], flight.old_velocity[first:end]
-    if o.replacement == Replacement.greedy:
-        copy(flight.previous, position)
-    for j in range(size):
-        old_x[j], old_v[j] = x[j], v[j]
-    whole, point, base = position, x, old_x
+    end = len(x) if o.evaluate_after == EvaluateAfter.particle else part + 1
+    point = x if o.space == Space.box else room[_POINT][: len(x)]
+    if o.space == Space.arctan and (end - part < len(x) or o.bounds != Bounds.reflect):
+        _from_unit(point, x)
+        copy(room[_OLD_POINT][: len(x)], point)
+    _fly_with_options(run, o, room, w, c1, c2, x[part:end], v[part:], p[part:], g[part:], part)
+    return point
+
+
+@inline
+def _fly_with_options(
+    run: Run,
+    o: Options,
+    room: Matrix,
+    w: float,
+    c1: float,
+    c2: float,
+    x: Vector,
+    v: Vector,
+    p: Vector,
+    g: Vector,
+    first: int,
+) -> None:
+    """The arrays hold the coordinates from `first` on."""
+    size, (lower, upper) = len(x), box(run)
+    lower, upper, limit = lower[first:], upper[first:], room[_LIMIT][first:]
+    new_x, new_v = room[_POSITION][:size], room[_VELOCITY]
+    point, base = new_x, x  # in the problem's coordinates
     if o.space == Space.arctan:
-        whole, point, base = flight.point, flight.point[first:end], flight.old_point[first:end]
-        if size < len(position) or o.bounds == Bounds.toward_base or o.bounds == Bounds.retry:
-            _from_unit(whole, position)
-            copy(base, point)
+        point, base = room[_POINT][first : first + size], room[_OLD_POINT][first:]
 
     for _ in range(21 if o.bounds == Bounds.retry else 1):
-        u = _factors(run, o, flight.factors[: 2 * size])
-        social = u[size:]
-        for j in range(size):
-            v[j] = _velocity(
-                w, old_v[j], c1 * u[j], p[j] - old_x[j], c2 * social[j], g[j] - old_x[j]
-            )
-        _limit(o.velocity_limit, v, limit)
-        for j in range(size):
-            x[j] = old_x[j] + v[j]
+        u = _factors(run, o, room[_FACTORS][: 2 * size])
+        _step(w, c1, c2, u, x, v, p, g, limit, o.velocity_limit == VelocityLimit.wrap, new_x, new_v)
         if o.space == Space.arctan:
-            _from_unit(point, x)
+            _from_unit(point, new_x)
         if o.bounds != Bounds.retry or not leaves(point, lower, upper):
             break
 
-    if o.wall_velocity != WallVelocity.keep:
-        factor = -1.0 if o.wall_velocity == WallVelocity.reverse else 0.0
-        for j in range(size):
-            v[j] *= factor if (point[j] < lower[j]) | (point[j] > upper[j]) else 1.0
+    _meet_walls(o.wall_velocity, point, lower, upper, new_v, v)
     repair(run, o.bounds, point, base, first)
     if o.space == Space.arctan:
         to_unit(x, point)
-    return whole
+    else:
+        copy(x, point)
+
+
+@disjoint
+def _step(
+    w: float,
+    c1: float,
+    c2: float,
+    u: Vector,
+    x: Vector,
+    v: Vector,
+    p: Vector,
+    g: Vector,
+    limit: Vector,
+    wrap: bool,
+    new_x: Vector,
+    new_v: Vector,
+) -> None:
+    social = u[len(x) :]
+    for j in range(len(x)):
+        free = _velocity(w, v[j], c1 * u[j], p[j] - x[j], c2 * social[j], g[j] - x[j])
+        held = clip(free, -limit[j], limit[j])
+        if wrap:  # where |v| > V, v ← (v mod 2V) − V
+            wrapped = free - 2.0 * limit[j] * np.floor(free / (2.0 * limit[j])) - limit[j]
+            held = wrapped if (held != free) & (limit[j] > 0.0) else held
+        new_v[j], new_x[j] = held, x[j] + held
+
+
+@disjoint
+def _meet_walls(
+    rule: int, point: Vector, lower: Vector, upper: Vector, new_v: Vector, v: Vector
+) -> None:
+    factor = 1.0 if rule == WallVelocity.keep else -1.0 if rule == WallVelocity.reverse else 0.0
+    for j in range(len(point)):
+        v[j] = new_v[j] * (factor if (point[j] < lower[j]) | (point[j] > upper[j]) else 1.0)
 
 
 @inline
@@ -215,17 +245,6 @@ def _factors(run: Run, o: Options, room: Vector) -> Vector:
     for j in range(len(room)):
         room[j] = own if j < size else social
     return room
-
-
-@inline
-def _limit(rule: int, v: Vector, limit: Vector) -> None:
-    if rule == VelocityLimit.clamp:
-        for j in range(len(v)):
-            v[j] = clip(v[j], -limit[j], limit[j])
-    elif rule == VelocityLimit.wrap:  # where |v| > V, v ← (v mod 2V) − V
-        for j in range(len(v)):
-            wrapped = v[j] - 2.0 * limit[j] * np.floor(v[j] / (2.0 * limit[j])) - limit[j]
-            v[j] = wrapped if (abs(v[j]) > limit[j]) & (limit[j] > 0.0) else v[j]
 
 
 @kernel

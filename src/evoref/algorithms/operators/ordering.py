@@ -92,7 +92,7 @@ def replaces(run: Run, ties: int, candidate: Score, incumbent: Score) -> bool:
 def tighten(run: Run, scores: Scores) -> None:
     """Set the ε level for this generation, by εDE's schedule spread over the budget.
 
-    ε(0) is the 0.2N-th smallest first violation, and ε = ε(0) (1 − t/T)⁵ with T at 20% of the budget.
+    ε(0) is the 0.2N-th smallest first violation; ε = ε(0) (1 − t/T)⁵, T at 20% of the budget.
     """
     if run.first_level == 0.0:  # not yet set
         run.first_level = max(smallest_violation(scores, max(len(scores) // 5, 1)), 1e-300)
