@@ -4,6 +4,7 @@ Each file in `adapters/` runs in a child process, and opens with a comment that 
 the lines `/// adapter` and `///`: the fields of `Framework`, then a table for each algorithm.
 """
 
+import math
 import re
 import tomllib
 from dataclasses import dataclass, field
@@ -34,7 +35,9 @@ class Implementation:
     entry: str  # the framework's class or function
     fixed: dict[str, Value] = field(default_factory=dict)  # parameters that cannot be set
     ranges: dict[str, list[float]] = field(default_factory=dict)  # of parameters, and of `dim`
-    multiple_of: dict[str, int] = field(default_factory=dict)
+    even: bool = False  # the population must be
+    worst: float = math.inf  # what stands for NaN; finite where the framework fails on infinity
+    generator: str = ""  # if not the framework's usual one
     constraints: str = ""  # the framework's own interface for them, if it has one
     notes: list[str] = field(default_factory=list)
 
@@ -50,8 +53,9 @@ class Framework:
     version: str = ""  # the one that set-up installs
     package: str = ""  # a Python distribution, or Maven's group:artifact
     also: list[str] = field(default_factory=list)  # further requirements of a Python package
-    landmarks: list[str] = field(default_factory=list)  # files by which a user's copy is known
+    landmarks: list[str] = field(default_factory=list)  # in a copy: "file" or "file: pattern"
     copy: str = ""  # what the user's copy is, in words
+    version_in: str = ""  # "file: pattern", from the first landmark, where a copy states it
 
     @property
     def family(self) -> str:

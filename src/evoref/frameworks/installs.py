@@ -36,7 +36,9 @@ class Install:
 
 def folder(framework: Framework, version: str = "") -> Path:
     version = version or framework.version
-    return cache_folder() / "frameworks" / (framework.file.stem + (f"@{version}" if version else ""))
+    return (
+        cache_folder() / "frameworks" / (framework.file.stem + (f"@{version}" if version else ""))
+    )
 
 
 def setup_command(framework: Framework, version: str = "") -> str:
@@ -78,10 +80,6 @@ def record(install: Install, home: Path) -> None:
     draft = home / f"{_RECORD}.new"
     draft.write_text(json.dumps(asdict(install), indent=1), "utf-8")
     draft.replace(home / _RECORD)
-
-
-def forget(home: Path) -> None:
-    (home / _RECORD).unlink(missing_ok=True)
 
 
 def python_install(framework: Framework, python: str, search: list[str]) -> Install | None:
