@@ -15,6 +15,7 @@ RUNS = 1_000_000  # of one optimiser on one problem
 STUDY_RUNS = 100_000_000
 FILE_BYTES = 4 * 2**30  # one imported file
 NAME_LENGTH = 100_000
+TOURNAMENT = 500  # optimisers in one group of a comparison, which tests every pair
 
 
 def whole_number(what: str, value: object, low: int, high: int) -> int:

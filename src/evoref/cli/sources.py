@@ -106,7 +106,7 @@ def _load(
     results = load(
         sources,
         maximize=maximize or maximize_on,
-        f_star=_optima(f_star or []),
+        f_star=by_problem("--f-star", f_star or []),
         values=values,
         suite=suite,
         budget=budget,
@@ -132,14 +132,15 @@ def _role(text: str) -> tuple[str, str]:
     return role, heading
 
 
-def _optima(texts: list[str]) -> float | dict[str, float] | None:
+def by_problem(flag: str, texts: list[str]) -> float | dict[str, float] | None:
+    """The values of an option that takes one NUMBER, or PROBLEM=NUMBER several times."""
     optima = {}
     for text in texts:
         problem, _, number = text.rpartition("=")  # a problem's name may hold "=" too
         try:
             optima[problem] = float(number)
         except ValueError:
-            raise EvorefError(f"--f-star takes NUMBER or PROBLEM=NUMBER, not {text!r}.") from None
+            raise EvorefError(f"{flag} takes NUMBER or PROBLEM=NUMBER, not {text!r}.") from None
     if "" in optima and len(texts) > 1:
-        raise EvorefError("Give --f-star one number for all problems, or PROBLEM=NUMBER for each.")
+        raise EvorefError(f"Give {flag} one number for all problems, or PROBLEM=NUMBER for each.")
     return optima.get("", optima or None)
