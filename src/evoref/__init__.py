@@ -10,6 +10,7 @@ from evoref._version import __version__
 from evoref.errors import BudgetExhausted, EvorefError
 
 if TYPE_CHECKING:
+    from evoref.analysis.checks import check
     from evoref.analysis.comparison import compare
     from evoref.analysis.measures import measures
     from evoref.analysis.rating import rate
@@ -35,6 +36,7 @@ _HOMES = {
     "Task": "core.task",
     "ablate": "auditing.ablation",
     "audit": "auditing.audit",
+    "check": "analysis.checks",
     "compare": "analysis.comparison",
     "complexity": "studies.complexity",
     "export": "formats.exporting",
@@ -59,6 +61,7 @@ __all__ = [
     "__version__",
     "ablate",
     "audit",
+    "check",
     "compare",
     "complexity",
     "export",

@@ -1,15 +1,29 @@
-"""Checks of the numbers that users pass to an analysis."""
+"""Checks of what users pass to an analysis."""
 
 import math
+from collections.abc import Collection
 from numbers import Real
 
-from evoref.errors import EvorefError
+from evoref import catalogue
+from evoref.errors import EvorefError, unknown
 
 
 def number(what: str, value: object, low: float = -math.inf, high: float = math.inf) -> float:
     """`value` as a finite float in low..high."""
-    if isinstance(value, Real) and not isinstance(value, bool):
-        if math.isfinite(value) and low <= float(value) <= high:
-            return float(value)
+    is_number = isinstance(value, Real) and not isinstance(value, bool)
+    if is_number and math.isfinite(x := float(value)) and low <= x <= high:  # type: ignore[arg-type]
+        return x
     span = f" from {low:g}" * (low > -math.inf) + f" to {high:g}" * (high < math.inf)
     raise EvorefError(f"{what} must be a finite number{span}, not {value!r}.")
+
+
+def problem_named(name: str, problems: Collection[str]) -> str:
+    """The one of `problems` that `name` stands for: itself, or a built-in one spelt otherwise."""
+    if name in problems:
+        return name
+    try:
+        if (canonical := catalogue.find(name).name) in problems:
+            return canonical
+    except EvorefError:
+        pass
+    raise unknown("problem", name, problems)

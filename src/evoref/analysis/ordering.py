@@ -18,6 +18,11 @@ FEASIBLE, INFEASIBLE, NO_RESULT = 0, 1, 2
 CELL = ["optimizer", "problem"]
 ORDER = ["tier", "value"]
 
+# How far a value may lie on either side of the optimum, and still be the optimum.
+SLACK = pl.max_horizontal("draw", 1e-12 * pl.col("f_star").abs())
+ERROR = pl.col("sign") * (pl.col("f") - pl.col("f_star"))
+SOLVED = (ERROR.abs() <= SLACK).fill_null(False)
+
 
 def problem_facts(results: Results) -> pl.DataFrame:
     """A row for each problem that has runs. `sign` times f is to be minimised."""
@@ -79,6 +84,20 @@ def groups(runs: pl.DataFrame) -> Iterator[tuple[str, pl.DataFrame]]:
         yield name, members
 
 
+def in_given_order(table: pl.DataFrame, runs: pl.DataFrame, *columns: str) -> pl.DataFrame:
+    """`table` sorted by these columns, each in the order in which the runs bring its names."""
+    return table.sort(
+        [pl.col(c).cast(pl.Enum(runs[c].unique(maintain_order=True))) for c in columns],
+        maintain_order=True,
+    )
+
+
+def common_problems(cells: pl.DataFrame) -> pl.DataFrame:
+    """The rows of those problems on which every optimiser in the table has some."""
+    optimizers = pl.col("optimizer").n_unique()
+    return cells.filter(optimizers.over("problem") == optimizers)
+
+
 def median_results(runs: pl.DataFrame) -> pl.DataFrame:
     """Each cell's median run: for an even number the mean of the middle two, or the worse of them
     if they are of different tiers."""
@@ -99,7 +118,7 @@ def median_results(runs: pl.DataFrame) -> pl.DataFrame:
 
 
 def play(table: pl.DataFrame, by: list[str]) -> pl.DataFrame:
-    """`table`, sorted, with each row's `wins`, `losses` and `games` against the rows that share `by`.
+    """`table`, sorted, with each row's `wins`, `losses` and `games` among rows that share `by`.
 
     Its `rank` is 1 + losses + draws / 2, which is the usual mid-rank wherever draws are transitive.
     """

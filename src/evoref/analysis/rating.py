@@ -8,7 +8,7 @@ import polars as pl
 from numpy.typing import ArrayLike, NDArray
 
 from evoref.analysis.arguments import number
-from evoref.analysis.ordering import CELL, ORDER, ordered, play
+from evoref.analysis.ordering import CELL, ORDER, in_given_order, ordered, play
 from evoref.results.tables import Results
 
 START, START_RD, VOLATILITY, SCALE = 1500.0, 350.0, 0.06, 173.7178
@@ -40,8 +40,7 @@ def ratings(runs: pl.DataFrame, min_rd: float = MIN_RD) -> pl.DataFrame:
     )
     rating, rd = glicko(scores["wins"], scores["losses"], scores["games"])
     rd = np.clip(rd, min_rd, START_RD)
-    group_order = pl.Enum(runs["group"].unique(maintain_order=True))
-    return scores.select(
+    table = scores.select(
         "optimizer",
         "group",
         rating=pl.Series(rating),
@@ -51,7 +50,8 @@ def ratings(runs: pl.DataFrame, min_rd: float = MIN_RD) -> pl.DataFrame:
         wins="wins",
         draws=pl.col("games") - pl.col("wins") - pl.col("losses"),
         losses="losses",
-    ).sort(pl.col("group").cast(group_order), -pl.col("rating"), "optimizer")
+    ).sort(-pl.col("rating"), "optimizer")
+    return in_given_order(table, runs, "group")
 
 
 def glicko(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from html import escape
 from typing import Any, TypeAlias
 
 import polars as pl
@@ -49,6 +50,45 @@ class Results:
         """The traces as a query, for studies whose traces are too large to hold at once."""
         self._traces = _lazy(self._traces)
         return self._traces
+
+    def __repr__(self) -> str:
+        return f"Results: {self._size()}\n{self._overview()}"
+
+    def _repr_html_(self) -> str:
+        title = self.manifest.get("study", {}).get("title") or "Results"
+        return f"<p><b>{escape(title)}</b>: {self._size()}</p>{html_table(self._overview())}"
+
+    def _size(self) -> str:
+        counts = {
+            "run": len(self.runs),
+            "optimiser": self.runs["optimizer"].n_unique(),
+            "problem": self.runs["problem"].n_unique(),
+        }
+        runs, optimizers, problems = (f"{n:,} {noun}{'s' * (n != 1)}" for noun, n in counts.items())
+        return f"{runs} of {optimizers} on {problems}"
+
+    def _overview(self) -> pl.DataFrame:
+        """A row for each optimiser. It never reads the traces."""
+        runs = schema.conform(self.runs, schema.RUNS)
+        table = runs.group_by("optimizer", maintain_order=True).agg(
+            pl.col("group").first(),
+            problems=pl.col("problem").n_unique(),
+            runs=pl.len(),
+            failed=(pl.col("status") != "ok").sum(),
+            feasible=pl.col("feasible").fill_null(pl.col("f").is_finite()).sum(),
+        )
+        return table if any(table["group"]) else table.drop("group")
+
+
+def html_table(table: pl.DataFrame) -> str:
+    """`table` for a notebook: up to 60 rows, with whole labels and without types."""
+    with pl.Config(
+        tbl_rows=60,
+        fmt_str_lengths=200,
+        tbl_hide_column_data_types=True,
+        tbl_hide_dataframe_shape=True,
+    ):
+        return table._repr_html_()
 
 
 def _lazy(table: Table) -> pl.LazyFrame:

@@ -1,0 +1,129 @@
+"""The tables that the CEC2006 and CEC2010 competitions on constrained problems ask for."""
+
+import polars as pl
+
+from evoref.analysis import traces
+from evoref.analysis.ordering import (
+    CELL,
+    FEASIBLE,
+    NO_RESULT,
+    common_problems,
+    groups,
+    in_given_order,
+    play,
+)
+from evoref.results.tables import Results
+
+PROTOCOLS = ("cec2006", "cec2010")
+OFFICIAL_RUNS = 25
+_COUNTS = ("violated", "c1", "c2", "c3")
+
+
+def protocol_of(results: Results) -> str | None:
+    """The study's protocol, or else that of the suite which all its problems belong to."""
+    suites = {name.partition("/")[0] for name in results.runs["problem"].unique()}
+    named = results.manifest.get("study", {}).get("protocol")
+    return named or next((name for name in PROTOCOLS if suites == {name}), None)
+
+
+def is_official(runs: pl.DataFrame, protocol: str) -> bool:
+    """Whether the number of runs and the budgets are the competition's."""
+    budget = pl.lit(500_000) if protocol == "cec2006" else 20_000 * pl.col("dim")
+    as_asked = (pl.len().over(CELL) == OFFICIAL_RUNS) & (pl.col("budget") == budget)
+    return runs.select(as_asked.fill_null(False).all()).item()
+
+
+def checkpoints(results: Results, runs: pl.DataFrame, protocol: str) -> pl.DataFrame:
+    """At each checkpoint: the best, median and worst run with the constraints that each violates,
+    the median run's c triple and mean violation, and the mean and std over all runs with a result.
+
+    Values are errors under CEC2006, and f under CEC2010. The table is empty without traces.
+    """
+    members = runs.drop("x", "message").partition_by("problem", as_dict=True)
+    parts = []
+    for problem, rows in traces.by_problem(results, [name for (name,) in members], *_COUNTS):
+        facts = members[problem,].row(0, named=True)
+        budget = facts["budget"] or int(rows["evaluation"].to_numpy().max())
+        if protocol == "cec2006":
+            counts = {min(count, budget) for count in (5_000, 50_000, 500_000, budget)}
+        else:
+            counts = {max(budget // 10, 1), max(budget // 2, 1), budget}
+        traced = pl.col("optimizer").is_in(rows["optimizer"].unique().implode())
+        keys = (
+            members[problem,]
+            .filter(traced | (pl.col("tier") == NO_RESULT))
+            .select(*CELL, "group", "run")
+        )
+        for count in sorted(counts):
+            last = rows.filter(pl.col("evaluation") <= count).group_by(*CELL, "run").last()
+            state = keys.join(last, on=[*CELL, "run"], how="left")
+            parts.append(_checkpoint(state, count, facts, as_error=protocol == "cec2006"))
+    if not parts:
+        return pl.DataFrame()
+    return in_given_order(pl.concat(parts), runs, "group", "optimizer", "problem")
+
+
+def _checkpoint(state: pl.DataFrame, count: int, facts: dict, as_error: bool) -> pl.DataFrame:
+    f, sign = pl.col("f"), facts["sign"]
+    shown = sign * (f - facts["f_star"]) if as_error and facts["f_star"] is not None else f
+    violation = pl.when(f.is_not_null()).then(pl.col("violation").fill_null(0.0))
+    places = {"best": pl.lit(0), "median": pl.len() // 2, "worst": pl.len() - 1}
+    middle = places["median"]
+    return (
+        state.with_columns(shown=shown, violation=violation)
+        .sort("violation", sign * f, "run", nulls_last=True)
+        .group_by(*CELL, "group")
+        .agg(
+            pl.lit(count, pl.Int64).alias("evaluations"),
+            *(
+                pl.col(column).get(place).alias(name + suffix)
+                for name, place in places.items()
+                for column, suffix in (("shown", ""), ("violated", "_violated"))
+            ),
+            pl.col("c1", "c2", "c3").get(middle),
+            mean_violation=pl.col("violation").get(middle) / (facts["n_constraints"] or 1),
+            mean=pl.col("shown").mean(),
+            std=pl.col("shown").std(),
+        )
+    )
+
+
+def evaluations_to_success(successes: pl.DataFrame) -> pl.DataFrame:
+    """CEC2006's statistics of the evaluations that the successful runs needed."""
+    needed = pl.col("first_success").filter("success").cast(pl.Float64)
+    return successes.group_by(*CELL, "group", maintain_order=True).agg(
+        best=needed.min(),
+        median=needed.median(),
+        worst=needed.max(),
+        mean=needed.mean(),
+        std=needed.std(),
+    )
+
+
+def cec2010_ranking(runs: pl.DataFrame) -> pl.DataFrame:
+    """The organisers' ranking, over the problems that all of a group ran; the lowest score wins.
+
+    On each problem, those that are always feasible come first, by mean f; then the sometimes
+    feasible, by their rate; then the rest, by mean violation. Ties share the best rank.
+    """
+    fr, tier = (pl.col("tier") == FEASIBLE).mean(), pl.col("tier")
+    violation = pl.when(tier == NO_RESULT).then(float("inf")).otherwise("violation")
+    parts = []
+    for name, members in groups(runs):
+        cells = members.group_by(CELL).agg(
+            tier=(fr < 1).cast(pl.Int8) + (fr == 0).cast(pl.Int8),
+            value=pl.when(fr == 1)
+            .then(pl.col("value").mean())
+            .when(fr > 0)
+            .then(-fr)
+            .otherwise(violation.fill_null(float("inf")).mean()),
+            limit=pl.when(fr == 1).then(pl.col("draw").first()).otherwise(0.0),
+        )
+        rank = 1 + pl.col("losses")
+        scores = (
+            play(common_problems(cells), ["problem"])
+            .group_by("optimizer")
+            .agg(rank_sum=rank.sum(), score=rank.mean(), problems=pl.len(), group=pl.lit(name))
+        )
+        parts.append(scores.sort("score", "optimizer"))
+    return pl.concat(parts)

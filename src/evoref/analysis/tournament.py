@@ -1,0 +1,224 @@
+"""The tests among the optimisers of one group, and the verdict that follows from them."""
+
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from evoref import limits
+from evoref.analysis import significance
+from evoref.analysis.ordering import ORDER, common_problems, in_given_order, median_results, play
+from evoref.analysis.words import count, listed, p_value
+from evoref.errors import EvorefError
+
+_TESTS = {"p": pl.Float64, "p_adjusted": pl.Float64}
+_PAIRS = {"a": pl.String, "b": pl.String, **_TESTS, "p_nemenyi": pl.Float64, "verdict": pl.String}
+
+
+class Tournament:
+    """One group's comparison. `runs` are ordered, with their copies marked.
+
+    `test` is how optimisers are told apart over all problems: "friedman", "sign" for two
+    optimisers, "rank_sum" on a single problem, and None where nothing can be tested.
+    """
+
+    def __init__(self, runs: pl.DataFrame, alpha: float, control: str | None) -> None:
+        self.runs, self.alpha = runs, alpha
+        self.optimizers: list[str] = runs["optimizer"].unique(maintain_order=True).to_list()
+        k = len(self.optimizers)
+        if k > limits.TOURNAMENT:
+            raise EvorefError(
+                f"A comparison tests every pair, so it takes at most {limits.TOURNAMENT} "
+                f"optimisers in a group, not {k:,}. Split them into groups, or use `evoref rate`."
+            )
+        medians = play(common_problems(median_results(runs)), ["problem"])
+        self.problem_ranks = in_given_order(medians, runs, "problem", "optimizer")
+        self.problems: list[str] = (
+            self.problem_ranks["problem"].unique(maintain_order=True).to_list()
+        )
+        self.left_out: list[str] = (
+            runs["problem"]
+            .unique(maintain_order=True)
+            .to_frame()
+            .filter(~pl.col("problem").is_in(self.problems))["problem"]
+            .to_list()
+        )
+        n = len(self.problems)
+        self._ranks = self.problem_ranks["rank"].to_numpy().reshape(n, k)
+        means = pl.Series(self._ranks.mean(axis=0) if n else [None] * k, dtype=pl.Float64)
+        self.ranks = pl.DataFrame({"optimizer": self.optimizers, "mean_rank": means}).sort(
+            "mean_rank", "optimizer"
+        )
+        self.leader: str = self.ranks["optimizer"][0]
+        self.control, self.control_given = control or self.leader, control is not None
+        self.test = (
+            None if k < 2 or n == 0 else "rank_sum" if n == 1 else "sign" if k == 2 else "friedman"
+        )
+
+    @cached_property
+    def friedman_p(self) -> float | None:
+        """The p-value of "all are equal" over the problems; the sign test's for two optimisers."""
+        if self.test == "sign":
+            first = self._ranks[:, 0]
+            return significance.sign_test(int(np.sum(first < 1.5)), int(np.sum(first > 1.5)))
+        return significance.friedman(self._ranks) if self.test == "friedman" else None
+
+    @property
+    def critical_difference(self) -> float | None:
+        if self.test != "friedman":
+            return None
+        return significance.critical_difference(*self._ranks.shape[::-1], self.alpha)
+
+    @cached_property
+    def pairs(self) -> pl.DataFrame:
+        """Every pair, with `a` the better ranked. The verdict is + where it is surely better."""
+        if self.test is None:
+            return pl.DataFrame(schema=_PAIRS)
+        names, means = self.ranks["optimizer"], self.ranks["mean_rank"].to_numpy()
+        a, b = np.triu_indices(len(names), 1)
+        nemenyi, effect = np.full(len(a), np.nan), np.ones(len(a))
+        if self.test == "friedman":
+            p, nemenyi = significance.post_hoc(means[a] - means[b], *self._ranks.shape[::-1])
+        elif self.test == "sign":
+            p = np.array([self.friedman_p])
+        else:
+            tests = pl.concat(
+                self._rank_sums(names[i], names[i + 1 :].to_list(), self.problems)
+                for i in range(len(names) - 1)
+            )
+            p, effect = tests["p"].to_numpy(), tests["effect"].to_numpy()
+        gate = self.friedman_p is None or self.friedman_p < self.alpha
+        return (
+            pl.DataFrame({"a": names[a], "b": names[b], "p": p, "p_adjusted": significance.holm(p)})
+            .fill_nan(None)
+            .with_columns(
+                p_nemenyi=pl.Series(nemenyi).fill_nan(None),
+                verdict=self._verdict(pl.lit(pl.Series(effect))) if gate else pl.lit("="),
+            )
+        )
+
+    @cached_property
+    def per_problem(self) -> pl.DataFrame:
+        """The control `a` against each rival `b` on each problem, corrected as one family."""
+        rivals = [name for name in self.ranks["optimizer"] if name != self.control]
+        problems = self.runs["problem"].unique(maintain_order=True).to_list()
+        tests = self._rank_sums(self.control, rivals, problems)
+        p = tests["p"].to_numpy()
+        # A control that is picked for being best was picked from among all pairs.
+        pairs_a_rival = 1 if self.control_given else len(self.optimizers) / 2
+        family = round(np.count_nonzero(~np.isnan(p)) * pairs_a_rival)
+        return (
+            tests.select(
+                "problem", "a", "b", "p",
+                p_adjusted=pl.Series(significance.holm(p, family)), effect="effect",
+            )
+            .fill_nan(None)
+            .with_columns(
+                verdict=pl.when(pl.col("effect").is_not_null()).then(self._verdict(pl.col("effect")))
+            )
+        )  # fmt: skip
+
+    @cached_property
+    def tally(self) -> pl.DataFrame:
+        """On how many problems the control is better than, level with and worse than each rival."""
+        verdict, tested = pl.col("verdict"), pl.col("p").is_not_null()
+        return self.per_problem.group_by("a", "b", maintain_order=True).agg(
+            better=(verdict == "+").sum(),
+            equal=((verdict == "=") & tested).sum(),
+            worse=(verdict == "-").sum(),
+            untested=(~tested).sum(),
+        )
+
+    @cached_property
+    def beaten(self) -> list[str]:
+        """Those that the best ranked is significantly better than."""
+        return self.pairs.filter(a=self.leader, verdict="+")["b"].to_list()
+
+    @property
+    def winner(self) -> str | None:
+        """The optimiser that is significantly better than every other, if there is one."""
+        return self.leader if self.test and len(self.beaten) == len(self.optimizers) - 1 else None
+
+    @property
+    def headline(self) -> str:
+        if len(self.optimizers) == 1:
+            return f"{self.leader} has no rival here."
+        if self.winner:
+            return f"{self.winner} wins."
+        if not self.problems:
+            return "No winner: no problem was run by every optimiser."
+        best = self.ranks.filter(pl.col("mean_rank") == pl.col("mean_rank").min())["optimizer"]
+        if len(best) > 1:
+            return f"No clear winner: {listed(best, 4)} share the best rank."
+        return f"No clear winner: {self.leader} ranks first, but its lead is not certain."
+
+    @property
+    def evidence(self) -> str:
+        """How sure the headline is, in a few sentences."""
+        if self.test is None:
+            return "There is nothing to test." + self._omissions()
+        n, k = self._ranks.shape
+        level = f"at the {100 * self.alpha:g}% level"
+        own = self.pairs.filter(a=self.leader)
+        if self.test == "sign":
+            rank = self.problem_ranks.filter(optimizer=self.leader)["rank"]
+            words = (
+                f"The median run of {self.leader} is better on {(rank < 1.5).sum()} of {n} "
+                f"problems and worse on {(rank > 1.5).sum()}, which is "
+                f"{'' if self.winner else 'not '}significant {level} "
+                f"(sign test, {p_value(self.friedman_p)})."
+            )
+            if 2 * 0.5**n >= self.alpha:
+                words += f" {count(n, 'problem')} are too few for this test to name any winner."
+            return words + self._omissions()
+        if self.test == "friedman":
+            differ = self.friedman_p is not None and self.friedman_p < self.alpha
+            words = (
+                f"Over {n} problems the {k} optimisers "
+                f"{'differ' if differ else 'cannot be told apart'} "
+                f"(Friedman test, {p_value(self.friedman_p)}). "
+            )
+            if not differ:
+                return words.rstrip() + self._omissions()
+            words += f"With a mean rank of {self.ranks['mean_rank'][0]:.2f}, "
+        elif own["p"].is_null().all():
+            return "One problem and too few distinct runs allow no test." + self._omissions()
+        else:
+            words = "On the one problem, by rank tests of the runs, "
+        rest = own.filter(pl.col("verdict") != "+")["b"]
+        claims = []
+        if self.beaten:
+            largest = own.filter(verdict="+")["p_adjusted"].to_numpy().max()
+            whom = "every other" if self.winner and k > 2 else listed(self.beaten)
+            claims.append(f"is significantly better than {whom} ({p_value(largest, '≤')})")
+        if len(rest):
+            claims.append(f"is not shown to be better than {listed(rest)}")
+        words += (
+            f"{self.leader} {', but '.join(claims)}. Tests are {level}, with Holm's correction."
+        )
+        return words + self._omissions()
+
+    def _omissions(self) -> str:
+        if not self.left_out:
+            return ""
+        return f" The ranks leave out {listed(self.left_out)}, which not every optimiser ran."
+
+    def _verdict(self, effect: pl.Expr) -> pl.Expr:
+        sign = pl.when(effect > 0.5).then(pl.lit("+")).otherwise(pl.lit("-"))
+        return pl.when(pl.col("p_adjusted") < self.alpha).then(sign).otherwise(pl.lit("="))
+
+    def _rank_sums(self, a: str, rivals: list[str], problems: list[str]) -> pl.DataFrame:
+        """`a` against each rival on each problem, in that order. Copies count once."""
+        others = pl.DataFrame({"b": rivals}, schema={"b": pl.String})
+        wanted = pl.DataFrame({"problem": problems}).join(
+            others, how="cross", maintain_order="left_right"
+        )
+        runs = self.runs.select("problem", *ORDER, "limit", "copy", b="optimizer").filter(
+            ~pl.col("copy")
+        )
+        ours = runs.filter(b=a).drop("b").join(wanted, on="problem").with_columns(first=True)
+        theirs = runs.join(wanted, on=["problem", "b"], how="semi").with_columns(first=False)
+        tests = significance.rank_sums(pl.concat([ours, theirs]), ["problem", "b"])
+        return wanted.join(
+            tests, on=["problem", "b"], how="left", maintain_order="left"
+        ).with_columns(a=pl.lit(a))

@@ -1,0 +1,46 @@
+"""Read traces a few problems at a time, so that a large study never has to fit in memory."""
+
+from collections.abc import Iterator
+
+import polars as pl
+
+from evoref.results import schema
+from evoref.results.tables import Results
+
+BATCH_ROWS = 400_000
+
+_violation = pl.col("violation").fill_null(0.0)
+IS_FEASIBLE = pl.col("f").is_finite() & (_violation <= 0)  # of a row of a trace
+
+
+def scan(results: Results) -> pl.LazyFrame:
+    """The traces, with every column of the schema."""
+    traces = results.scan_traces()
+    present = traces.collect_schema()
+    return traces.select(
+        (pl.col(name) if name in present else pl.lit(None)).cast(dtype).alias(name)
+        for name, dtype in schema.TRACES.items()
+    )
+
+
+def by_problem(
+    results: Results, problems: list[str], *columns: str
+) -> Iterator[tuple[str, pl.DataFrame]]:
+    """The traces of each of `problems` that has any: f, violation and these further columns."""
+    traces = scan(results).select(*schema.RUN_KEY, "evaluation", "f", "violation", *columns)
+    sizes = dict(traces.group_by("problem").len().collect(engine="streaming").iter_rows())
+    batches: list[list[str]] = []
+    room = 0
+    for problem in filter(sizes.__contains__, problems):
+        if sizes[problem] > room:
+            batches.append([])
+            room = BATCH_ROWS
+        batches[-1].append(problem)
+        room -= sizes[problem]
+    for batch in batches:
+        rows = traces.filter(pl.col("problem").is_in(batch)).collect(engine="streaming")
+        if len(batch) == 1:
+            yield batch[0], rows
+        else:
+            parts = rows.partition_by("problem", as_dict=True)
+            yield from ((problem, parts[problem,]) for problem in batch)

@@ -1,0 +1,21 @@
+"""Small pieces of English for verdicts and findings."""
+
+from collections.abc import Iterable
+
+
+def count(n: int, noun: str) -> str:
+    return f"{n:,} {noun}{'' if n == 1 else 's'}"
+
+
+def listed(names: Iterable[object], most: int = 6) -> str:
+    """As in "a, b and c", or "a, b and 7 more"."""
+    words = [str(name) for name in names]
+    if len(words) > most:
+        words[most - 1 :] = [f"{len(words) - most + 1:,} more"]
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def p_value(p: float | None, relation: str = "=") -> str:
+    if p is None:
+        return "no p-value"
+    return "p < 0.0001" if p < 1e-4 else f"p {relation} {p:.3g}"
