@@ -1,6 +1,6 @@
 """Runtime profiles and convergence: what the traces show at a grid of evaluation counts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -53,7 +53,8 @@ class Curves:
 
     `share` is the share of (run, target) pairs reached. `error` and `violation` are those of the
     `run`: the median at each point, with the quartiles `lower` and `upper`; or the run that ends
-    as the median, or as the best. `targets` says where each problem's targets start and end.
+    as the median, or as the best. `facts` holds each problem's facts, and
+    `incomplete` says that some runs have no trace.
     """
 
     def __init__(self, results: Results, runs: pl.DataFrame, run: str = "pointwise") -> None:
@@ -61,9 +62,11 @@ class Curves:
             raise unknown("choice of run", run, RUN_CHOICES)
         self.runs, self.run = with_optima(runs), run
         members = self.runs.drop("x", "message").partition_by("problem", as_dict=True)
-        parts, targets = [pl.DataFrame(schema=_TABLE)], []
-        for problem, rows in traces.by_problem(results, [name for (name,) in members]):
-            facts = members[problem,].row(0, named=True)
+        self.facts = {name: table.row(0, named=True) for (name,), table in members.items()}
+        self.incomplete = False
+        parts = [pl.DataFrame(schema=_TABLE)]
+        for problem, rows in traces.by_problem(results, list(self.facts)):
+            facts = self.facts[problem]
             optimum = np.nan if facts["optimum"] is None else facts["optimum"]
             rows = rows.select(
                 "optimizer",
@@ -76,19 +79,19 @@ class Curves:
                 .then("violation")
                 .otherwise(np.inf),
             )
-            span, start = _span(rows, facts)
-            targets.append((problem, facts["optimum"], facts["found"], span, start))
+            span, facts["sampled"] = _span(rows, facts)
             end = facts["budget"] or max(
                 rows["evaluation"].to_numpy().max(),
                 members[problem,]["evaluations"].fill_null(0).to_numpy().max(),
             )
             parts += self._cells(rows, members[problem,], _grid(end), span)
         self.table = in_given_order(pl.concat(parts), runs, "problem", "optimizer")
-        self.targets = pl.DataFrame(
-            targets,
-            {"problem": str, "optimum": float, "found": bool, "span": float, "start": str},
-            orient="row",
-        )
+        self.incomplete |= self.table["problem"].n_unique() < len(self.facts)
+
+    def traced(self, problems: Iterable[str], optimizers: Iterable[str]) -> list[str]:
+        """Those of `problems` on which one of these optimisers has a curve."""
+        theirs = self.table.filter(pl.col("optimizer").is_in(list(optimizers)))
+        return list(filter(set(theirs["problem"].unique()).__contains__, problems))
 
     def overall(self) -> pl.DataFrame:
         """Each optimiser's mean share over the problems that all of its group have traces for.
@@ -125,11 +128,11 @@ class Curves:
             known = pl.col("run").is_in(path["run"].unique().implode()) | (
                 pl.col("tier") == NO_RESULT
             )
-            if key not in paths and not cell.select(known.all()).item():
-                continue
             numbers = cell.filter(known)["run"].to_numpy()
-            if not len(numbers):
-                continue
+            if len(numbers) < len(cell):
+                self.incomplete = True
+                if key not in paths:
+                    continue
             error, violation = _sample(path, numbers, grid)
             counted = np.where((violation == 0) & ~np.isnan(error), error, np.inf)
             curves = self._convergence(error, violation, counted)
@@ -160,16 +163,16 @@ def _grid(end: int) -> NDArray[np.int64]:
     return np.unique(np.append(np.rint(10**steps), end).astype(np.int64))
 
 
-def _span(rows: pl.DataFrame, facts: dict[str, Any]) -> tuple[float, str]:
-    """The error of the easiest target, and where it comes from."""
+def _span(rows: pl.DataFrame, facts: dict[str, Any]) -> tuple[float, bool]:
+    """The error of the easiest target, and whether that is the uniform sample's."""
     if None not in (facts["typical"], facts["optimum"]):
         span = facts["sign"] * (facts["typical"] - facts["optimum"])
         if 0 < span < np.inf:
-            return span, "sample"
+            return span, True
     firsts = rows.filter(violation=0).group_by("optimizer", "run").agg(pl.col("error").first())
     errors = firsts["error"].to_numpy()
     errors = errors[errors > 0]
-    return (float(np.median(errors)) if len(errors) else 0.0), "first"
+    return (float(np.median(errors)) if len(errors) else 0.0), False
 
 
 def _sample(
