@@ -9,7 +9,15 @@ from matplotlib.collections import LineCollection, PolyCollection
 
 from evoref.analysis.curves import Curves
 from evoref.analysis.ordering import FEASIBLE
-from evoref.reporting.canvas import Figure, label_rows, log_axis, panels, say, text_width, value_axis
+from evoref.reporting.canvas import (
+    Figure,
+    label_rows,
+    log_axis,
+    panels,
+    say,
+    text_width,
+    value_axis,
+)
 from evoref.reporting.style import MUTED, Style, look, plain
 
 Styles = Mapping[str, Style]
@@ -132,7 +140,13 @@ def _present(table: pl.DataFrame, styles: Styles) -> Styles:
 def _floored(error: pl.Expr, floor: float | pl.Expr) -> pl.Expr:
     """An error too small to decide a game is shown at the draw limit. A negative one stays."""
     least = pl.max_horizontal(floor, _SMALLEST)
-    return pl.when(error.abs() < least).then(least).otherwise(error).clip(-_LARGEST, _LARGEST).name.keep()
+    return (
+        pl.when(error.abs() < least)
+        .then(least)
+        .otherwise(error)
+        .clip(-_LARGEST, _LARGEST)
+        .name.keep()
+    )
 
 
 def _profile(axes: Axes, table: pl.DataFrame, styles: Styles) -> None:

@@ -113,7 +113,9 @@ def _analyse(comparison: Comparison, min_rd: float, success: str) -> Analysis:
         if protocol:
             tables["checkpoints"] = protocols.checkpoints(results, runs, protocol)
         if protocol == "cec2006":
-            tables["evaluations_to_success"] = protocols.evaluations_to_success(comparison.successes)
+            tables["evaluations_to_success"] = protocols.evaluations_to_success(
+                comparison.successes
+            )
     if protocol == "cec2010":
         tables["cec2010_ranking"] = protocols.cec2010_ranking(runs)
     official = protocol is not None and protocols.is_official(runs, protocol)
@@ -125,7 +127,9 @@ def _success(tolerance: float, relative: bool, target: Target) -> str:
     if target is not None and not isinstance(target, Mapping):
         goal = f"the target {target}"
     kind = "a relative" if relative else "an"
-    return f"A run succeeds if it is feasible, with {kind} error of at most {tolerance} from {goal}."
+    return (
+        f"A run succeeds if it is feasible, with {kind} error of at most {tolerance} from {goal}."
+    )
 
 
 def _overview(comparison: Comparison) -> dict[str, Any]:
@@ -207,6 +211,8 @@ def _supplement(pieces: list[tuple[str, Piece]]) -> str:
         if piece.kind == "picture":
             size = r"width=\linewidth,height=.88\textheight,keepaspectratio"
             body = f"\\includegraphics[{size}]{{{piece.path}}}"
-        lines.append(f"\\par\\bigskip\\begin{{minipage}}{{\\linewidth}}{heading}\n{body}\\end{{minipage}}")
+        lines.append(
+            f"\\par\\bigskip\\begin{{minipage}}{{\\linewidth}}{heading}\n{body}\\end{{minipage}}"
+        )
     lines.append(r"\bibliographystyle{plain}\bibliography{references}")
     return "\n".join([*lines, r"\end{document}", ""])

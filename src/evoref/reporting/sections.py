@@ -86,7 +86,9 @@ class GroupPages:
             )
             figure = rankings.critical_difference(group, self.styles)
             yield Picture(self.prefix + "critical-difference", "Mean ranks", caption, figure)
-        yield from self._table("pairs", "Tests of all pairs", "+: A is significantly better than B.")
+        yield from self._table(
+            "pairs", "Tests of all pairs", "+: A is significantly better than B."
+        )
 
     def _each_problem(self) -> Iterator[Piece]:
         yield from tables.medians(self.prefix + "medians", self.group, self.analysis.single_runs)
@@ -165,7 +167,8 @@ class GroupPages:
                 f"{self.analysis.success} SR is the success rate, AFESO the mean evaluations to "
                 "success, SP their ratio, ERT the expected running time and RPE the mean relative "
                 "error (absolute where the optimum is 0)."
-                + " FR, AFESF and FP are the same for feasibility." * bool(self.constrained),
+                + " FR, AFESF and FP are the same for feasibility."
+                * bool(self.constrained),
                 measures.select("problem", "optimizer", *rates),
                 folded=len(measures) > 24,
             )
@@ -190,7 +193,9 @@ class GroupPages:
         pages = math.ceil(len(problems) / PANELS)
         for page in range(pages):
             shown = problems[page * PANELS : (page + 1) * PANELS]
-            suffix, span = (f"-{page + 1}", f": {shown[0]} to {shown[-1]}") if pages > 1 else ("", "")
+            suffix, span = (
+                (f"-{page + 1}", f": {shown[0]} to {shown[-1]}") if pages > 1 else ("", "")
+            )
             yield Picture(self.prefix + name + suffix, title + span, caption, draw(shown), page > 0)
 
     def _errors(self) -> str:

@@ -25,7 +25,13 @@ def standings(name: str, group: Tournament, ratings: pl.DataFrame, tested: bool)
         r = rated[label]
         games = [str(r[column]) for column in ("wins", "draws", "losses")]
         rows.append(
-            [label, text.cell(rank, "mean_rank"), f"{r['rating']:.0f}", f"{2 * r['rd']:.0f}", *games]
+            [
+                label,
+                text.cell(rank, "mean_rank"),
+                f"{r['rating']:.0f}",
+                f"{2 * r['rd']:.0f}",
+                *games,
+            ]
             + [scores.get(label, "control")] * tested
         )
     caption = "In order of mean rank, where 1 is best. Ratings come from games between single runs."
@@ -69,7 +75,9 @@ def medians(name: str, group: Tournament, tested: bool) -> Iterator[Table]:
         labels = [group.control, *rivals[part * size : (part + 1) * size]]
         suffix, title = (f"-{part + 1}", f", part {part + 1} of {parts}") if parts > 1 else ("", "")
         header, numeric = ["Problem", *labels], [False] + [True] * len(labels)
-        table = Table(name + suffix, "Results on each problem" + title, caption, header, [], numeric)
+        table = Table(
+            name + suffix, "Results on each problem" + title, caption, header, [], numeric
+        )
         table.folded = part > 0 and len(facts) > 15
         for i, problem in enumerate(facts["problem"]):
             table.rows.append([problem])
@@ -109,7 +117,9 @@ def checkpoints(name: str, frame: pl.DataFrame, protocol: str) -> Table:
         "include infeasible runs."
     )
     header += ["Mean violation", "Mean", "Std"]
-    return Table(name, "Checkpoints", caption, header, rows, [False] * 2 + [True] * 8, len(rows) > 40)
+    return Table(
+        name, "Checkpoints", caption, header, rows, [False] * 2 + [True] * 8, len(rows) > 40
+    )
 
 
 def _with_count(row: dict, run: str) -> str:
