@@ -36,3 +36,19 @@ def tape(optimizer, objective, lower, upper, budget, seed=1, **problem):
     )
     assert outcome.status == "ok", outcome.message
     return np.array(points)
+
+
+def compiled(*argument_types):
+    """Compile a test's function, which may then call evoref's compiled helpers, as `.call`."""
+    import numba
+
+    from evoref.core.jit import Entry
+
+    return lambda function: Entry(function, numba.void(*argument_types))
+
+
+def idle_referee(lower, upper, seed=1):
+    """Its `.state` gives an operator a box, a stream and a workspace. Keep it alive meanwhile."""
+    from evoref.core.referee import Referee
+
+    return Referee(evoref.Problem("box", sum, lower, upper).layout, 1000, seed)
