@@ -55,7 +55,9 @@ def test_each_way_of_handling_constraints_reaches_the_boundary(name, handling):
     )
     outcome = play(algorithms.optimizer(f"{name}(constraints={handling})"), problem, 15_000, 1)
     assert outcome.violation == 0
-    assert outcome.f == pytest.approx(2, rel=0.1)  # f* = 2 at (1, 1); without the constraint it is 0
+    assert outcome.f == pytest.approx(
+        2, rel=0.1
+    )  # f* = 2 at (1, 1); without the constraint it is 0
 
 
 def test_there_is_a_preset_for_each_of_the_53():

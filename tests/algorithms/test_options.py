@@ -79,10 +79,12 @@ def test_a_value_changes_the_points_and_differs_from_its_siblings(algorithm, key
         {"inequalities": lambda x: x.sum() + 9} if key in ("constraints", "penalty") else {}
     )
 
+    budget = 20_000 if value == "epsilon" else 2500  # its level falls with the budget spent
+
     def tapes(setting):
         name = names.spell(algorithm, context | setting)
         runs = (
-            tape(name, objective_for(key), [-3] * 5, [2] * 5, 2500, seed, **constrained)
+            tape(name, objective_for(key), [-3] * 5, [2] * 5, budget, seed, **constrained)
             for seed in range(1, 9 if key == "stall_test" else 2)
         )
         return np.concatenate(list(runs))

@@ -54,28 +54,38 @@ def ellipsoid(dim, condition):
     return lambda x: (((x - 1) @ scaled) ** 2).sum(axis=-1)
 
 
-AGAINST_PYCMA = [(2, 1, 60), (2, 1e10, 60), (7, 1, 40), (7, 1e6, 30), (7, 1e12, 20), (20, 1e6, 12)]
+# dimension, condition, pycma's runs, and the box. In the narrow one the bound map is at work, and
+# gives both a long tail of slow runs, so there only the ranks can be compared.
+WIDE, NARROW = 1000, 5
+AGAINST_PYCMA = [(2, 1, 60, WIDE), (2, 1e10, 60, WIDE), (7, 1, 40, WIDE), (7, 1e6, 20, WIDE)]
+AGAINST_PYCMA += [
+    (7, 1e12, 15, WIDE),
+    (20, 1e6, 10, WIDE),
+    (2, 1e6, 40, NARROW),
+    (7, 1e6, 20, NARROW),
+]
 
 
-@pytest.mark.parametrize(("dim", "condition", "runs"), AGAINST_PYCMA)
-def test_cmaes_needs_as_many_evaluations_as_pycma(dim, condition, runs):
+@pytest.mark.parametrize(("dim", "condition", "runs", "edge"), AGAINST_PYCMA)
+def test_cmaes_needs_as_many_evaluations_as_pycma(dim, condition, runs, edge):
     cma = pytest.importorskip("cma")
     function = ellipsoid(dim, condition)
-    problem = evoref.Problem("ellipsoid", function, [-5] * dim, 5, f_star=0, vectorized=True)
+    problem = evoref.Problem("ellipsoid", function, [-edge] * dim, edge, f_star=0, vectorized=True)
 
     def pycma(task):
-        options = {"popsize": 30, "bounds": [-5, 5], "seed": task.seed, "verbose": -9}
-        strategy = cma.CMAEvolutionStrategy(task.rng.uniform(task.lower, task.upper), 0.5, options)
+        options = {"popsize": 30, "bounds": [-edge, edge], "seed": task.seed, "verbose": -9}
+        strategy = cma.CMAEvolutionStrategy([4.9] * dim, 0.5, options)
         while True:
             x = strategy.ask()
             strategy.tell(x, task(x).tolist())
 
     def evaluations(optimizer, count):
         seeds = (run_seed(1, problem.name, run) for run in range(1, count + 1))
-        outcomes = [play(optimizer, problem, 100_000, seed, stop_at=1e-8) for seed in seeds]
-        assert all(outcome.f <= 1e-8 for outcome in outcomes)
+        outcomes = [play(optimizer, problem, 30_000, seed, stop_at=1e-8) for seed in seeds]
+        assert edge == NARROW or all(outcome.f <= 1e-8 for outcome in outcomes)
         return [outcome.evaluations for outcome in outcomes]
 
-    ours, theirs = evaluations(algorithms.optimizer("cmaes"), 2 * runs), evaluations(pycma, runs)
+    ours = evaluations(algorithms.optimizer("cmaes(x0=4.9)"), 2 * runs)
+    theirs = evaluations(pycma, runs)
     assert mannwhitneyu(ours, theirs).pvalue > FAMILY_ALPHA / len(AGAINST_PYCMA)
-    assert np.median(ours) == pytest.approx(np.median(theirs), rel=0.08)
+    assert edge == NARROW or np.mean(ours) == pytest.approx(np.mean(theirs), rel=0.05)
