@@ -12,6 +12,7 @@ from evoref.analysis.curves import Curves
 from evoref.analysis.measures import TOLERANCE, Target, need_single_runs, successes, summarise
 from evoref.analysis.ordering import CELL, groups, ordered
 from evoref.analysis.tournament import Tournament
+from evoref.analysis.verdict import evidence, headline
 from evoref.errors import unknown
 from evoref.results.tables import Results, html_table
 
@@ -21,6 +22,7 @@ def compare(
     *,
     control: str | None = None,
     alpha: float = 0.05,
+    family: str = "all",
     infeasible: str = "violation",
     tolerance: float = TOLERANCE,
     relative: bool = False,
@@ -29,11 +31,14 @@ def compare(
     """Rank the optimisers of each group by their median runs, and test the differences.
 
     `control` is tested against each other optimiser on each problem. By default it is the user's
-    own optimiser if the group has exactly one, and otherwise the best ranked. `infeasible` is as
-    in `rate`. `tolerance`, `relative` and `target` define success, as in `measures`.
+    own optimiser if the group has exactly one, and otherwise the best ranked. Those tests are
+    corrected as one `family`, or with "problem" within each problem. `infeasible` is as in `rate`.
+    `tolerance`, `relative` and `target` define success, as in `measures`.
     """
     runs = with_copies(results, ordered(results, infeasible))
     alpha = number("alpha", alpha, 1e-9, 0.5)
+    if family not in ("all", "problem"):
+        raise unknown("family of tests", family, ["all", "problem"])
     labels = runs["optimizer"].unique(maintain_order=True).to_list()
     if control is not None and control not in labels:
         raise unknown("control", control, labels)
@@ -43,7 +48,7 @@ def compare(
         players = set(members["optimizer"].unique())
         own = [label for label in players if kinds.get(label) in ("function", "command")]
         chosen = control if control in players else own[0] if len(own) == 1 else None
-        tournaments[name] = Tournament(members, alpha, chosen)
+        tournaments[name] = Tournament(members, alpha, chosen, family)
     return Comparison(results, runs, tournaments, (tolerance, relative, target))
 
 
@@ -120,21 +125,26 @@ class Comparison:
         """The share of targets reached against evaluations, over all problems."""
         return Curves(self.results, self.runs).overall()
 
-    def verdicts(self) -> list[str]:
-        """Each group's verdict in words."""
-        return [
-            f"{name + ': ' if name else ''}{group.headline} {group.evidence}"
-            for name, group in self.groups.items()
-        ]
+    @cached_property
+    def verdicts(self) -> dict[str, tuple[str, str]]:
+        """For each group, a headline and the evidence for it."""
+        single_runs = not self.results.manifest.get("summary")
+        return {name: (headline(g), evidence(g, single_runs)) for name, g in self.groups.items()}
+
+    def __str__(self) -> str:
+        return "\n".join(
+            " ".join([f"{name}:", *words] if name else words)
+            for name, words in self.verdicts.items()
+        )
 
     def __repr__(self) -> str:
-        return "\n".join([*self.verdicts(), str(self.ranks)])
+        return f"{self}\n{self.ranks}"
 
     def _repr_html_(self) -> str:
         return "".join(
-            f"<p><b>{escape(name + ': ' if name else '')}{escape(group.headline)}</b> "
-            f"{escape(group.evidence)}</p>{html_table(group.ranks)}"
-            for name, group in self.groups.items()
+            f"<p><b>{escape(f'{name}: {title}' if name else title)}</b> {escape(words)}</p>"
+            + html_table(self.groups[name].ranks)
+            for name, (title, words) in self.verdicts.items()
         )
 
     def _each(self, name: str) -> Any:

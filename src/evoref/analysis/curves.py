@@ -42,7 +42,7 @@ def with_optima(runs: pl.DataFrame) -> pl.DataFrame:
     best = pl.when(pl.col("tier") == FEASIBLE).then("value").min().over("problem")
     status = pl.col("f_star_status").fill_null("")
     beaten = (best < pl.col("sign") * pl.col("f_star") - SLACK) & (status != "proven")
-    found = pl.col("f_star").is_null() | (status == "infeasible") | beaten.fill_null(False)
+    found = (pl.col("f_star").is_null() | (status == "infeasible") | beaten) & best.is_not_null()
     return runs.with_columns(
         optimum=pl.when(found).then(pl.col("sign") * best).otherwise("f_star"), found=found
     )
@@ -153,7 +153,8 @@ class Curves:
             return [*quartiles, np.sort(violation, axis=0)[n // 2]]
         no_band = np.full(error.shape[1], np.nan)
         if self.run == "median":
-            return [error[n // 2], no_band, no_band, violation[n // 2]]
+            shown = (violation[n // 2] == 0) | (error[n // 2] > 0)
+            return [np.where(shown, error[n // 2], np.nan), no_band, no_band, violation[n // 2]]
         return [counted[0], no_band, no_band, violation[0]]
 
 

@@ -8,7 +8,6 @@ import polars as pl
 from evoref import limits
 from evoref.analysis import significance
 from evoref.analysis.ordering import ORDER, common_problems, in_given_order, median_results, play
-from evoref.analysis.words import count, listed, p_value
 from evoref.errors import EvorefError
 
 _TESTS = {"p": pl.Float64, "p_adjusted": pl.Float64}
@@ -22,8 +21,8 @@ class Tournament:
     optimisers, "rank_sum" on a single problem, and None where nothing can be tested.
     """
 
-    def __init__(self, runs: pl.DataFrame, alpha: float, control: str | None) -> None:
-        self.runs, self.alpha = runs, alpha
+    def __init__(self, runs: pl.DataFrame, alpha: float, control: str | None, family: str) -> None:
+        self.runs, self.alpha, self.family = runs, alpha, family
         self.optimizers: list[str] = runs["optimizer"].unique(maintain_order=True).to_list()
         k = len(self.optimizers)
         if k > limits.TOURNAMENT:
@@ -64,6 +63,10 @@ class Tournament:
         return significance.friedman(self._ranks) if self.test == "friedman" else None
 
     @property
+    def differ(self) -> bool:
+        return self.friedman_p is not None and self.friedman_p < self.alpha
+
+    @property
     def critical_difference(self) -> float | None:
         if self.test != "friedman":
             return None
@@ -87,7 +90,7 @@ class Tournament:
                 for i in range(len(names) - 1)
             )
             p, effect = tests["p"].to_numpy(), tests["effect"].to_numpy()
-        gate = self.friedman_p is None or self.friedman_p < self.alpha
+        gate = self.test == "rank_sum" or self.differ
         return (
             pl.DataFrame({"a": names[a], "b": names[b], "p": p, "p_adjusted": significance.holm(p)})
             .fill_nan(None)
@@ -99,24 +102,22 @@ class Tournament:
 
     @cached_property
     def per_problem(self) -> pl.DataFrame:
-        """The control `a` against each rival `b` on each problem, corrected as one family."""
+        """The control `a` against each rival `b` on each problem."""
         rivals = [name for name in self.ranks["optimizer"] if name != self.control]
         problems = self.runs["problem"].unique(maintain_order=True).to_list()
         tests = self._rank_sums(self.control, rivals, problems)
-        p = tests["p"].to_numpy()
         # A control that is picked for being best was picked from among all pairs.
         pairs_a_rival = 1 if self.control_given else len(self.optimizers) / 2
-        family = round(np.count_nonzero(~np.isnan(p)) * pairs_a_rival)
+        p, adjusted = tests["p"].to_numpy(), np.empty(len(tests))
+        for family in np.split(np.arange(len(p)), len(problems) if self.family == "problem" else 1):
+            size = round(np.count_nonzero(~np.isnan(p[family])) * pairs_a_rival)
+            adjusted[family] = significance.holm(p[family], size)
+        effect = pl.col("effect")
         return (
-            tests.select(
-                "problem", "a", "b", "p",
-                p_adjusted=pl.Series(significance.holm(p, family)), effect="effect",
-            )
+            tests.select("problem", "a", "b", "p", p_adjusted=pl.Series(adjusted), effect=effect)
             .fill_nan(None)
-            .with_columns(
-                verdict=pl.when(pl.col("effect").is_not_null()).then(self._verdict(pl.col("effect")))
-            )
-        )  # fmt: skip
+            .with_columns(verdict=pl.when(effect.is_not_null()).then(self._verdict(effect)))
+        )
 
     @cached_property
     def tally(self) -> pl.DataFrame:
@@ -129,6 +130,12 @@ class Tournament:
             untested=(~tested).sum(),
         )
 
+    @property
+    def short_of_runs(self) -> bool:
+        """Whether a test on some problem falls short although the runs do not overlap at all."""
+        tests = self.per_problem.drop_nulls("p").filter(verdict="=")
+        return tests["effect"].is_in([0.0, 1.0]).any()
+
     @cached_property
     def beaten(self) -> list[str]:
         """Those that the best ranked is significantly better than."""
@@ -138,70 +145,6 @@ class Tournament:
     def winner(self) -> str | None:
         """The optimiser that is significantly better than every other, if there is one."""
         return self.leader if self.test and len(self.beaten) == len(self.optimizers) - 1 else None
-
-    @property
-    def headline(self) -> str:
-        if len(self.optimizers) == 1:
-            return f"{self.leader} has no rival here."
-        if self.winner:
-            return f"{self.winner} wins."
-        if not self.problems:
-            return "No winner: no problem was run by every optimiser."
-        best = self.ranks.filter(pl.col("mean_rank") == pl.col("mean_rank").min())["optimizer"]
-        if len(best) > 1:
-            return f"No clear winner: {listed(best, 4)} share the best rank."
-        return f"No clear winner: {self.leader} ranks first, but its lead is not certain."
-
-    @property
-    def evidence(self) -> str:
-        """How sure the headline is, in a few sentences."""
-        if self.test is None:
-            return "There is nothing to test." + self._omissions()
-        n, k = self._ranks.shape
-        level = f"at the {100 * self.alpha:g}% level"
-        own = self.pairs.filter(a=self.leader)
-        if self.test == "sign":
-            rank = self.problem_ranks.filter(optimizer=self.leader)["rank"]
-            words = (
-                f"The median run of {self.leader} is better on {(rank < 1.5).sum()} of {n} "
-                f"problems and worse on {(rank > 1.5).sum()}, which is "
-                f"{'' if self.winner else 'not '}significant {level} "
-                f"(sign test, {p_value(self.friedman_p)})."
-            )
-            if 2 * 0.5**n >= self.alpha:
-                words += f" {count(n, 'problem')} are too few for this test to name any winner."
-            return words + self._omissions()
-        if self.test == "friedman":
-            differ = self.friedman_p is not None and self.friedman_p < self.alpha
-            words = (
-                f"Over {n} problems the {k} optimisers "
-                f"{'differ' if differ else 'cannot be told apart'} "
-                f"(Friedman test, {p_value(self.friedman_p)}). "
-            )
-            if not differ:
-                return words.rstrip() + self._omissions()
-            words += f"With a mean rank of {self.ranks['mean_rank'][0]:.2f}, "
-        elif own["p"].is_null().all():
-            return "One problem and too few distinct runs allow no test." + self._omissions()
-        else:
-            words = "On the one problem, by rank tests of the runs, "
-        rest = own.filter(pl.col("verdict") != "+")["b"]
-        claims = []
-        if self.beaten:
-            largest = own.filter(verdict="+")["p_adjusted"].to_numpy().max()
-            whom = "every other" if self.winner and k > 2 else listed(self.beaten)
-            claims.append(f"is significantly better than {whom} ({p_value(largest, '≤')})")
-        if len(rest):
-            claims.append(f"is not shown to be better than {listed(rest)}")
-        words += (
-            f"{self.leader} {', but '.join(claims)}. Tests are {level}, with Holm's correction."
-        )
-        return words + self._omissions()
-
-    def _omissions(self) -> str:
-        if not self.left_out:
-            return ""
-        return f" The ranks leave out {listed(self.left_out)}, which not every optimiser ran."
 
     def _verdict(self, effect: pl.Expr) -> pl.Expr:
         sign = pl.when(effect > 0.5).then(pl.lit("+")).otherwise(pl.lit("-"))

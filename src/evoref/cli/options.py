@@ -13,6 +13,13 @@ Control = Annotated[
         "By default your own optimiser, or else the best ranked.",
     ),
 ]
+Family = Annotated[
+    str,
+    typer.Option(
+        metavar="all|problem",
+        help="Correct the tests on single problems all together, or within each problem.",
+    ),
+]
 Infeasible = Annotated[
     str,
     typer.Option(

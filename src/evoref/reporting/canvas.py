@@ -138,7 +138,7 @@ def value_axis(axis: Axis, values: np.ndarray, floor: float, ticks: int = 4) -> 
     else:
         margin = 0.05 * (high - low) if high - low > 1e-9 * abs(high) else abs(high) / 2 or 1
         low, high = low - margin, high + margin
-        places = np.asarray(MaxNLocator(ticks - 1, min_n_ticks=2).tick_values(low, high))
+        places = np.asarray(MaxNLocator(ticks, min_n_ticks=2).tick_values(low, high))
         digits = 3 + max(0, int(math.log10(max(abs(low), abs(high)) / (high - low))))
         _set(axis, low, high, "linear", [p for p in places if low <= p <= high])
         axis.set_major_formatter(FuncFormatter(lambda value, _: _short(value, digits)))
@@ -161,5 +161,6 @@ def _power(value: float, _: object = None) -> str:
 
 
 def _short(value: float, digits: int) -> str:
+    digits = max(digits, 5) if 1 <= abs(value) < 1e5 else digits  # 1200, not 1.2e3
     mantissa, _, power = f"{value + 0.0:.{digits}g}".partition("e")
     return (f"{mantissa}e{int(power)}" if power else mantissa).replace("-", "−")

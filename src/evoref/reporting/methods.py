@@ -86,11 +86,17 @@ def _experiment(runs: pl.DataFrame, manifest: dict[str, Any]) -> Words:
     study, problems = manifest.get("study", {}), runs.unique("problem", maintain_order=True)
     names = problems["problem"]
     yield f"We compared {count(runs['optimizer'].n_unique(), 'optimiser')} on "
-    yield f"{count(len(names), 'problem')}: {listed(names, 100)}"
-    suites = dict.fromkeys(name.partition("/")[0] for name in names if "/" in name)
-    yield from (Cite(_SUITES[suite]) for suite in suites if suite in _SUITES)
+    yield count(len(names), "problem")
     if problems["dim"].is_not_null().all():
-        yield f", of dimension {_span(problems['dim'])}"
+        yield f" of dimension {_span(problems['dim'])}"
+    suites: dict[str, list[str]] = {}
+    for name in names:
+        suite, _, member = name.partition("/")
+        known = bool(member) and suite in _SUITES
+        suites.setdefault(suite if known else "", []).append(member if known else name)
+    for i, (suite, members) in enumerate(suites.items()):
+        yield f"{'; ' if i else ': '}{listed(members, 100)}"
+        yield from (f" of the suite {suite}", Cite(_SUITES[suite])) if suite else ()
     if manifest.get("summary"):
         yield ". The data hold one summary value for each optimiser and problem."
     else:
@@ -142,6 +148,8 @@ def _statistics(comparison: Comparison, min_rd: float, infeasible: str) -> Words
     if not comparison.results.manifest.get("summary"):
         yield " On each problem, runs were compared by two-sided Mann–Whitney tests, with the "
         yield from ("A measure as the effect size", Cite("vargha2000"), ".")
+        scope = "each problem" if next(iter(groups)).family == "problem" else "all problems"
+        yield f" The tests of a control against its rivals on {scope} formed one family."
         if not all(group.control_given for group in groups):
             yield " Where the best ranked served as the control, the correction allowed for all pairs."
     yield from (" Each family of tests was corrected by Holm's method", Cite("holm1979"))

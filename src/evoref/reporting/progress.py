@@ -29,7 +29,7 @@ _SMALLEST, _LARGEST = 1e-300, 1e300
 def overall_profile(table: pl.DataFrame, styles: Styles) -> Figure:
     styles = _present(table, styles)
     figure, (axes,) = panels([""], "Evaluations", "Targets reached (%)", styles)
-    _profile(axes, table, styles)
+    _profile(axes, table, styles, ticks=5)
     return figure
 
 
@@ -149,11 +149,11 @@ def _floored(error: pl.Expr, floor: float | pl.Expr) -> pl.Expr:
     )
 
 
-def _profile(axes: Axes, table: pl.DataFrame, styles: Styles) -> None:
+def _profile(axes: Axes, table: pl.DataFrame, styles: Styles, ticks: int = 3) -> None:
     table = table.with_columns(pl.col("share") * 100)
     highest = table["share"].to_numpy().max()
     top = next((top for top in (2, 4, 10, 20, 40, 60, 80) if highest <= top), 100)
-    axes.set(ylim=(-0.02 * top, 1.04 * top), yticks=[0, top // 2, top])
+    axes.set(ylim=(-0.02 * top, 1.04 * top), yticks=np.linspace(0, top, ticks))
     _draw(axes, table, "share", styles)
 
 
@@ -183,7 +183,7 @@ def _draw(axes: Axes, table: pl.DataFrame, column: str, styles: Styles) -> None:
         x, y = (curves[label,][name].to_numpy() for name in ("evaluation", column))
         # Markers are staggered, so that curves which coincide can all be seen.
         shown = np.flatnonzero(np.isfinite(y))
-        places = np.searchsorted(x[shown], end ** ((np.arange(1, 4) + i / len(styles)) / 4))
+        places = np.searchsorted(x[shown], end ** (0.4 + (np.arange(3) + i / len(styles)) / 5))
         marks = shown[places.clip(max=len(shown) - 1)].tolist() if len(shown) else []
         thin = 1.2 if len(styles) <= 8 else 0.9
         axes.plot(x, y, **style._asdict(), markevery=marks, ms=3 * thin, mew=0, linewidth=thin)

@@ -53,7 +53,7 @@ def critical_difference(group: Tournament, styles: Mapping[str, Style]) -> Figur
         x, y = end + side * 0.12 * inch, first + row * pitch
         style = styles[name]._asdict()
         axes.plot([rank, rank, x], [0, y, y], **style, markevery=[2], linewidth=1, clip_on=False)
-        axes.text(x + side * 0.07 * inch, y, label, ha="right" if side < 0 else "left", va="center")
+        axes.text(x + side * 0.09 * inch, y, label, ha="right" if side < 0 else "left", va="center")
     for row, (i, j) in enumerate(bars):
         ends, y = [ranks[i] - 0.03 * inch, ranks[j] + 0.03 * inch], 0.11 + 0.075 * row
         axes.plot(ends, [y, y], color=INK, linewidth=2.6, solid_capstyle="butt", clip_on=False)

@@ -14,9 +14,8 @@ from evoref.analysis.comparison import Comparison, compare
 from evoref.analysis.curves import Curves
 from evoref.analysis.measures import TOLERANCE, Target, summarise
 from evoref.analysis.rating import MIN_RD, ratings
-from evoref.analysis.tournament import Tournament
 from evoref.analysis.words import count, listed
-from evoref.reporting import latex, style
+from evoref.reporting import latex, style, tables
 from evoref.reporting.content import Piece
 from evoref.reporting.files import write_files
 from evoref.reporting.methods import Methods
@@ -34,6 +33,7 @@ def report(
     *,
     control: str | None = None,
     alpha: float = 0.05,
+    family: str = "all",
     min_rd: float = MIN_RD,
     infeasible: str = "violation",
     tolerance: float = TOLERANCE,
@@ -49,18 +49,19 @@ def report(
         results,
         control=control,
         alpha=alpha,
+        family=family,
         infeasible=infeasible,
         tolerance=tolerance,
         relative=relative,
         target=target,
     )
     analysis = _analyse(comparison, min_rd, _success(tolerance, relative, target))
-    groups = [
+    groups: list[dict[str, Any]] = [
         {
             "name": name,
             "id": prefix + "group",
-            "verdict": group,
-            "record": _record(group) if analysis.single_runs else "",
+            "winner": group.winner,
+            "verdict": comparison.verdicts[name],
             "doubts": _doubts(analysis.tables["checks"].filter(group=name)),
             "styles": style.styles(group.optimizers),
             "sections": GroupPages(analysis, name, group, prefix).sections(),
@@ -70,8 +71,10 @@ def report(
         )
     ]
     methods = Methods(comparison, min_rd, infeasible)
-    pieces = [(g["name"], piece) for g in groups for s in g["sections"] for piece in s.pieces]  # type: ignore[attr-defined]
-    tables = {f"tables/{name}.csv": csv_text(table) for name, table in analysis.tables.items()}
+    problems = tables.problems(comparison.runs)
+    pieces: list[tuple[str, Piece]] = [("", problems)]
+    pieces += [(g["name"], piece) for g in groups for s in g["sections"] for piece in s.pieces]
+    csv = {f"tables/{name}.csv": csv_text(table) for name, table in analysis.tables.items()}
     page = style.render(
         "report.html",
         **_overview(comparison),
@@ -79,9 +82,10 @@ def report(
         checks=_checks(analysis.tables["checks"]),
         analysis=analysis,
         methods=methods,
-        csv_files=list(tables),
+        problems=problems,
+        csv_files=list(csv),
     )
-    texts = tables | {
+    texts = csv | {
         "methods.tex": methods.latex(),
         "references.bib": methods.bibtex(),
         "supplement.tex": _supplement(pieces),
@@ -98,28 +102,28 @@ def _analyse(comparison: Comparison, min_rd: float, success: str) -> Analysis:
     results, runs = comparison.results, comparison.runs
     single_runs = not results.manifest.get("summary")
     protocol = protocols.protocol_of(results) if single_runs else None
-    tables = {
+    frames = {
         "checks": findings(results, runs),
         "ratings": ratings(runs, min_rd),
         "ranks": comparison.ranks,
         "pairs": comparison.pairs,
     }
     if single_runs:
-        tables["per_problem"] = comparison.per_problem
-        tables["measures"] = summarise(comparison.successes)
+        frames["per_problem"] = comparison.per_problem
+        frames["measures"] = summarise(comparison.successes)
     curves = Curves(results, runs, _PLOTTED_RUN[protocol])
     if len(curves.table):
-        tables["profiles"] = curves.overall()
+        frames["profiles"] = curves.overall()
         if protocol:
-            tables["checkpoints"] = protocols.checkpoints(results, runs, protocol)
+            frames["checkpoints"] = protocols.checkpoints(results, runs, protocol)
         if protocol == "cec2006":
-            tables["evaluations_to_success"] = protocols.evaluations_to_success(
+            frames["evaluations_to_success"] = protocols.evaluations_to_success(
                 comparison.successes
             )
     if protocol == "cec2010":
-        tables["cec2010_ranking"] = protocols.cec2010_ranking(runs)
+        frames["cec2010_ranking"] = protocols.cec2010_ranking(runs)
     official = protocol is not None and protocols.is_official(runs, protocol)
-    return Analysis(tables, curves, protocol, official, single_runs, success)
+    return Analysis(frames, curves, protocol, official, single_runs, success)
 
 
 def _success(tolerance: float, relative: bool, target: Target) -> str:
@@ -147,17 +151,6 @@ def _overview(comparison: Comparison) -> dict[str, Any]:
         "presets": listed(x for x in labels if described.get(x, {}).get("kind") == "preset"),
         "notes": manifest.get("notes", []),
     }
-
-
-def _record(group: Tournament) -> str:
-    """The control's results in the tests on each problem, summed over its rivals."""
-    better, equal, worse = (group.tally[name].sum() for name in ("better", "equal", "worse"))
-    if not (tests := int(better + equal + worse)) or len(group.problems) == 1:  # type: ignore[operator]
-        return ""
-    return (
-        f"Problem by problem, {group.control} is significantly better than a rival in {better} of "
-        f"{count(tests, 'test')}, and significantly worse in {worse}."
-    )
 
 
 def _doubts(found: pl.DataFrame) -> list[str]:

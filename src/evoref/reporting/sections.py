@@ -18,7 +18,7 @@ PANELS = 12  # in one figure
 
 _CONVERGENCE = {
     "pointwise": "The median error so far, wherever at least half of the runs are feasible.",
-    "median": "The error of the median run, feasible or not, as CEC2006 asks.",
+    "median": "The median run's error as CEC2006 asks: also while infeasible, where it is positive.",
     "best": "The error of the best run once it is feasible, as CEC2010 asks.",
 }
 
@@ -81,7 +81,7 @@ class GroupPages:
         )
         if group.test in ("friedman", "sign"):
             caption = (
-                f"Mean ranks over {count(len(group.problems), 'problem')}, best on the left. A bar "
+                f"Over {count(len(group.problems), 'problem')}, best on the left. A bar "
                 "joins optimisers that the tests, with Holm's correction, do not tell apart."
             )
             figure = rankings.critical_difference(group, self.styles)
@@ -217,7 +217,7 @@ class GroupPages:
         facts = self.analysis.curves.facts
         if first := [problem for problem in self.traced if not facts[problem]["sampled"]]:
             words += (
-                f" On {listed(first, 4)} no such sample lies above the optimum, so the targets "
+                f" On {listed(first, 4)} that median is unknown or not above the optimum, so the targets "
                 "start at the median of the runs' first feasible values."
             )
         if found := [problem for problem in self.traced if facts[problem]["found"]]:

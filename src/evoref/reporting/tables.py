@@ -5,8 +5,10 @@ from collections.abc import Iterator
 
 import polars as pl
 
+from evoref import catalogue
 from evoref.analysis.ordering import CELL, FEASIBLE, INFEASIBLE, median_results, play
 from evoref.analysis.tournament import Tournament
+from evoref.errors import EvorefError
 from evoref.reporting import text
 from evoref.reporting.content import Table
 
@@ -48,10 +50,13 @@ def standings(name: str, group: Tournament, ratings: pl.DataFrame, tested: bool)
 
 def medians(name: str, group: Tournament, tested: bool) -> Iterator[Table]:
     """The usual table of a paper: problems by optimisers, with + = − against the control."""
-    facts = group.runs.select("problem", "sign", "f_star").unique("problem", maintain_order=True)
+    facts = group.runs.select("problem", "sign", "f_star", "draw").unique(
+        "problem", maintain_order=True
+    )
     as_errors = facts["f_star"].is_not_null().all()
     f = pl.col("sign") * pl.col("value")
-    shown = pl.col("sign") * (f - pl.col("f_star")) if as_errors else f
+    error = pl.col("sign") * (f - pl.col("f_star"))
+    shown = pl.when(error.abs() < pl.col("draw")).then(0.0).otherwise(error) if as_errors else f
     cells = {
         (row["optimizer"], row["problem"]): row
         for row in play(median_results(group.runs), ["problem"])
@@ -63,11 +68,16 @@ def medians(name: str, group: Tournament, tested: bool) -> Iterator[Table]:
     verdicts = {(row["b"], row["problem"]): row["verdict"] for row in tests.iter_rows(named=True)}
     what = ("error" if as_errors else "value") + (" of the median run" if tested else "")
     caption = f"The {what}, with the best in bold."
+    caption += " An error within the draw limit is shown as 0." * as_errors
     if verdicts:
         caption += (
             f" + marks where {group.control} is significantly better than that optimiser, − where "
             "it is significantly worse, and = where the test cannot tell (Mann–Whitney, Holm)."
         )
+        if group.short_of_runs:
+            caption += (
+                " Some are = although no runs overlap: that takes more runs, or --family problem."
+            )
     rivals = [label for label in group.ranks["optimizer"] if label != group.control]
     parts = max(1, math.ceil(len(rivals) / RIVALS))
     size, scores = math.ceil(len(rivals) / parts), _scores(group) if verdicts else {}
@@ -91,6 +101,30 @@ def medians(name: str, group: Tournament, tested: bool) -> Iterator[Table]:
         if verdicts:
             table.rows.append(["+ / = / −", "", *(scores[label] for label in labels[1:])])
         yield table
+
+
+def problems(runs: pl.DataFrame) -> Table:
+    facts = runs.unique("problem", maintain_order=True)
+    frame = facts.select(
+        "problem",
+        title=pl.Series([_title(name) for name in facts["problem"]], dtype=pl.String),
+        dimension="dim",
+        constraints=pl.when((pl.col("n_constraints") > 0).any()).then("n_constraints"),
+        sense=pl.when("maximize").then(pl.lit("maximise")).otherwise(pl.lit("minimise")),
+        optimum="f_star",
+        status=pl.col("f_star_status").str.replace("_", " "),
+        budget="budget",
+    )
+    return Table.of("problems", "The problems", "As the analysis took them.", frame, folded=True)
+
+
+def _title(problem: str) -> str | None:
+    """Only a canonical name is surely a built-in problem's."""
+    try:
+        facts = catalogue.find(problem)
+    except EvorefError:
+        return None
+    return facts.title if facts.name == problem else None
 
 
 def checkpoints(name: str, frame: pl.DataFrame, protocol: str) -> Table:

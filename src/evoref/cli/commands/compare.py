@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from evoref.cli.options import Alpha, Control, Infeasible, Relative, Target, Tolerance
+from evoref.cli.options import Alpha, Control, Family, Infeasible, Relative, Target, Tolerance
 from evoref.cli.output import Format, FormatOption, printable, show
 from evoref.cli.sources import by_problem, reads_sources
 
@@ -37,6 +37,7 @@ def command(
     results: "Results",
     control: Control = None,
     alpha: Alpha = 0.05,
+    family: Family = "all",
     table: Annotated[Table | None, typer.Option(help="Print only this table.")] = None,
     infeasible: Infeasible = "violation",
     tolerance: Tolerance = 1e-4,
@@ -53,6 +54,7 @@ def command(
         results,
         control=control,
         alpha=alpha,
+        family=family,
         infeasible=infeasible,
         tolerance=tolerance,
         relative=relative,
@@ -77,7 +79,7 @@ def _show_all(comparison: "Comparison", format: Format) -> None:
     import textwrap
 
     comment = "% " if format == Format.latex else ""
-    for verdict in comparison.verdicts():
+    for verdict in str(comparison).splitlines():
         print(textwrap.indent(textwrap.fill(printable(verdict), 98), comment), end="\n\n")
     for name, title in _TITLES.items():
         if name == "tally" and comparison.results.manifest.get("summary"):
@@ -97,4 +99,4 @@ def _show_json(comparison: "Comparison") -> None:
         tables += ["per_problem", "tally"]
     document = {name: getattr(comparison, name) for name in values}
     document |= {name: getattr(comparison, name).to_dicts() for name in tables}
-    print(json.dumps({"verdicts": comparison.verdicts(), **document}))
+    print(json.dumps({"verdict": str(comparison), **document}))

@@ -5,7 +5,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from evoref.cli.options import Alpha, Control, Infeasible, MinRd, Relative, Target, Tolerance
+from evoref.cli.options import (
+    Alpha,
+    Control,
+    Family,
+    Infeasible,
+    MinRd,
+    Relative,
+    Target,
+    Tolerance,
+)
 from evoref.cli.sources import by_problem, reads_sources
 
 if TYPE_CHECKING:
@@ -20,6 +29,7 @@ def command(
     ] = Path("report"),
     control: Control = None,
     alpha: Alpha = 0.05,
+    family: Family = "all",
     min_rd: MinRd = 30,
     infeasible: Infeasible = "violation",
     tolerance: Tolerance = 1e-4,
@@ -34,6 +44,7 @@ def command(
         out,
         control=control,
         alpha=alpha,
+        family=family,
         min_rd=min_rd,
         infeasible=infeasible,
         tolerance=tolerance,
