@@ -93,7 +93,20 @@ def play(
                 sys.settrace(tracer)
     if status == "ok" and referee.timed_out:  # it swallowed the stop
         status, message = _verdict(RunTimeout(), timeout)
-    trace = referee.trace.copy()
+    return outcome(task, status, message, seconds, returned, error)
+
+
+def outcome(
+    task: Task,
+    status: str,
+    message: str | None,
+    seconds: float,
+    returned: object = None,
+    error: BaseException | None = None,
+) -> Outcome:
+    """What the referee has recorded so far. It also serves for a run that will not stop."""
+    referee = task._referee
+    state, trace = referee.state, referee.trace.copy()
     found = len(trace) > 0
     return Outcome(
         status=status,

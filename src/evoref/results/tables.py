@@ -15,7 +15,7 @@ Table: TypeAlias = pl.DataFrame | pl.LazyFrame | Callable[[], pl.DataFrame | pl.
 class Results:
     """Three Polars tables and a manifest.
 
-    A table may be given as a lazy frame or as a function, and is then built on first use.
+    A table given as a lazy frame or a function is built on first use, and so is the manifest.
     `manifest["study"]` holds the settings, `manifest["optimizers"]` a description for each label
     and `manifest["versions"]` the software. Imported results may have none of them.
     """
@@ -25,11 +25,15 @@ class Results:
         runs: Table,
         traces: Table | None,
         problems: Table,
-        manifest: dict[str, Any] | None = None,
+        manifest: dict[str, Any] | Callable[[], dict[str, Any]] | None = None,
     ) -> None:
         self._runs, self._problems = runs, problems
         self._traces = schema.TRACES.to_frame() if traces is None else traces
-        self.manifest = manifest or {}
+        self._manifest = manifest or {}
+
+    @cached_property
+    def manifest(self) -> dict[str, Any]:
+        return self._manifest() if callable(self._manifest) else self._manifest
 
     @cached_property
     def runs(self) -> pl.DataFrame:
