@@ -50,6 +50,13 @@ class Results:
         """A row for each problem: all that analysis needs to know about it."""
         return _lazy(self._problems).collect()
 
+    def scan_runs(self) -> pl.LazyFrame:
+        """The runs as a query, which reads only the columns that it needs."""
+        if "runs" in vars(self):
+            return self.runs.lazy()
+        self._runs = _lazy(self._runs)
+        return self._runs
+
     def scan_traces(self) -> pl.LazyFrame:
         """The traces as a query, for studies whose traces are too large to hold at once."""
         self._traces = _lazy(self._traces)

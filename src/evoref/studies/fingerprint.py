@@ -5,6 +5,7 @@ of its own file or notebook does not count. Another local module counts whole, a
 name and version.
 """
 
+import ctypes
 import dis
 import hashlib
 import io
@@ -21,9 +22,9 @@ from typing import Any
 import numpy as np
 from numba.extending import is_jitted
 
-from evoref.errors import EvorefError
 from evoref.studies import sources
 
+_DEEPEST = 30  # deeper objects wait their turn, so that a long chain cannot overflow the stack
 _PLAIN = (type(None), bool, int, float, complex, str, bytes, range, type(...))
 # Their state changes with use, or from process to process, and is no part of a definition.
 _BY_TYPE = (io.IOBase, logging.Logger, random.Random, np.random.Generator, np.random.RandomState)
@@ -35,6 +36,7 @@ _BOOKKEEPING = {
 # These differ with the layout of the source, or with what else its notebook cell imports.
 _NO_EFFECT = {"NOP", "PUSH_NULL", "EXTENDED_ARG", "RESUME"}
 _UNVERSIONED = {"evoref", "numpy", "numba", "__main__"}  # a manifest has their versions anyway
+_DRIFTED: dict[str, tuple[str, dict[str, str]]] = {}  # after runs: the digest and parts before
 
 
 class Fingerprint:
@@ -43,24 +45,31 @@ class Fingerprint:
     def __init__(self, *roots: object) -> None:
         self.parts: dict[str, str] = {}
         self.modules: set[str] = set()  # all that were met, local or not
+        self.imported: set[str] = set()  # those that a function imports when it is called
+        self._roots = roots
         self._homes = {_home(root) for root in roots}
         self._seen: dict[int, tuple[object, str]] = {}
         self._names: list[tuple[str, ...]] = [()]  # the attributes that the current code mentions
         self._folder: Path | None = None
-        try:
-            whole = self._of(roots)
-        except RecursionError:
-            raise EvorefError(
-                f"{roots[0]!r} refers to data that is nested too deeply to be recorded. "
-                "Build that data inside the function."
-            ) from None
+        self._depth, self._deferred = 0, list[object]()
+        whole = self._of(roots)
+        for value in self._deferred:  # it grows meanwhile
+            whole = _hash(whole, *self._pieces(value))
         for name, path in sources.closure(self.modules - self._homes).items():
             if name not in self._homes:
                 self.parts[f"the module {name}"] = _hash(sources.meaning(path.read_bytes()))
         for top in {name.partition(".")[0] for name in self.modules} - _UNVERSIONED:
             if top not in sys.stdlib_module_names and not sources.file_of(top):
                 self.parts[f"the version of {top}"] = _version(top)
-        self.digest = _hash(whole, *sorted(map(str, self.parts.items())))
+        self.files = sources.closure(self.modules)
+        self._seen, self._deferred = {}, []
+        self._found = _hash(whole, *sorted(map(str, self.parts.items())))
+        self.digest, self.parts = _DRIFTED.get(self._found, (self._found, self.parts))
+
+    def allow_drift(self) -> None:
+        """Call it after runs in this process: what they did to counters and logs is no edit."""
+        if (found := Fingerprint(*self._roots)._found) != self._found:
+            _DRIFTED[found] = self.digest, self.parts
 
     def _of(self, value: Any) -> str:
         if type(value) in _PLAIN:
@@ -69,10 +78,18 @@ class Fingerprint:
             return self._module(value)
         if isinstance(value, tuple | frozenset):  # whether equal ones are one object is chance
             return _hash(*self._pieces(value))
-        if id(value) not in self._seen:
-            self._seen[id(value)] = value, "itself"  # the value is kept, so that its id is too
-            self._seen[id(value)] = value, _hash(*self._pieces(value))
-        return self._seen[id(value)][1]
+        if id(value) in self._seen:
+            return self._seen[id(value)][1]
+        digest = f"object {len(self._deferred)}"  # stands for it in a cycle, or if it is put off
+        self._seen[id(value)] = value, digest  # the value is kept, so that its id is too
+        if self._depth == _DEEPEST:
+            self._deferred.append(value)
+            return digest
+        self._depth += 1
+        digest = _hash(*self._pieces(value))
+        self._depth -= 1
+        self._seen[id(value)] = value, digest
+        return digest
 
     def _named(self, part: str, digest: str) -> str:
         self.parts[part] = _hash(self.parts.get(part, ""), digest)
@@ -99,6 +116,9 @@ class Fingerprint:
         elif isinstance(value, PurePath):  # a project may be moved
             inside = self._folder is not None and value.is_relative_to(self._folder)
             yield str(value.relative_to(self._folder or "") if inside else value)
+        elif isinstance(value, ctypes.CDLL):
+            library = Path(value._name or "")
+            yield library.read_bytes() if library.is_file() else library.name
         elif isinstance(value, np.ndarray) and not value.dtype.hasobject:
             yield f"{value.dtype} {value.shape}"
             yield hashlib.sha256(np.ascontiguousarray(value).reshape(-1).view(np.uint8)).digest()
@@ -125,7 +145,8 @@ class Fingerprint:
         if self._folder is None and scope.get("__file__"):
             self._folder = Path(scope["__file__"]).parent
         for statement in code.imports:
-            self.modules.update(sources.imported(*statement, scope.get("__package__")))
+            self.imported.update(sources.imported(*statement, scope.get("__package__")))
+        self.modules |= self.imported
         self._names.append(code.names)
         defaults = self._of((function.__defaults__, function.__kwdefaults__, vars(function)))
         yield self._named(f"the function {function.__name__}", _hash(code.digest, defaults))

@@ -42,6 +42,9 @@ class UserFunction(Optimizer):
         return self.function(task, **self.parameters)
 
     def describe(self) -> Description:
+        return self.description(Fingerprint(self.function))
+
+    def description(self, fingerprint: Fingerprint) -> Description:
         inner = self.function.func if isinstance(self.function, partial) else self.function
         return Description(
             name=self.name,
@@ -50,7 +53,7 @@ class UserFunction(Optimizer):
             source=self.source,
             generator="task.rng (NumPy's PCG64) and the global generators, seeded for each run",
             parameters=self.parameters,
-            code=Fingerprint(self.function).digest,
+            code=fingerprint.digest,
         )
 
     def _check_signature(self) -> None:

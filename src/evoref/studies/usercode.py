@@ -66,6 +66,16 @@ def load(reference: str, folder: Path | None = None) -> object:
     return found
 
 
+def has_imported(module: str) -> bool:
+    return module in _loaded
+
+
+def source(module: str, path: Path) -> bytes:
+    """A module's source as it was imported here, or else as it is on disk."""
+    loaded, text = _loaded.get(module, (None, b""))
+    return text if loaded == path else path.read_bytes()
+
+
 def _import(place: str, folder: Path) -> ModuleType:
     path = (folder / Path(place).expanduser()).resolve()
     is_module = all(part.isidentifier() for part in place.split(".")) and path.suffix != ".py"

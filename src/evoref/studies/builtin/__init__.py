@@ -1,9 +1,11 @@
 """The built-in studies: a study file each, in this folder."""
 
 import tomllib
+from functools import cache
 from pathlib import Path
 
 
+@cache
 def files() -> dict[str, Path]:
     return {path.stem: path for path in sorted(Path(__file__).parent.glob("*.toml"))}
 

@@ -1,0 +1,157 @@
+"""`evoref run`."""
+
+import re
+import signal
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from evoref.errors import EvorefError
+
+
+def _option(metavar: str | None, text: str, *flags: str) -> Any:
+    return typer.Option(*flags, metavar=metavar, help=text, show_default=False)
+
+
+def command(
+    study: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[STUDY]",
+            help="A study file, or a built-in study such as `references`. Flags override it.",
+        ),
+    ] = None,
+    optimizer: Annotated[
+        list[str] | None,
+        _option(
+            "[LABEL=]NAME",
+            "Add an optimiser: de, 'de(f=0.7)', pymoo/de, mine.py:my_de. Repeatable.",
+            "--optimizer",
+            "--optimizers",
+            "-o",
+        ),
+    ] = None,
+    problem: Annotated[
+        list[str] | None,
+        _option(
+            "NAME",
+            "A suite, a problem or mine.py:beam, in place of the study's. Repeatable.",
+            "--problem",
+            "--problems",
+            "-p",
+        ),
+    ] = None,
+    group: Annotated[str | None, _option("NAME", "The tournament that each -o joins.")] = None,
+    only: Annotated[
+        list[str] | None, _option("LABEL", "Play only this label or group. Repeatable.")
+    ] = None,
+    runs: Annotated[int | None, _option("N", "Of each optimiser on each problem (25).")] = None,
+    budget: Annotated[float | None, _option("N", "The evaluations of a run.")] = None,
+    budget_per_dim: Annotated[float | None, _option("N", "Or N for each variable.")] = None,
+    seed: Annotated[int | None, _option("N", "Every run's seed follows from it (1).")] = None,
+    outside: Annotated[
+        str | None, _option("reject|accept", "Whether a point outside the box can be a result.")
+    ] = None,
+    stop_at: Annotated[float | None, _option("ERROR", "End a run this close to f*.")] = None,
+    out: Annotated[Path | None, _option("DIR", "The results folder (results/NAME).")] = None,
+    jobs: Annotated[
+        int | None, _option("N", "Worker processes (one a core).", "--jobs", "-j")
+    ] = None,
+    timeout: Annotated[float | None, _option("SECONDS", "Stop a run after this long.")] = None,
+    scheduler: Annotated[str | None, _option("ADDRESS", "Play on this Dask cluster.")] = None,
+    shard: Annotated[str | None, _option("I/N", "Play the I-th of N shares, from 1.")] = None,
+    replace: Annotated[
+        list[str] | None,
+        _option("LABEL", "Discard the stored runs of a label, a problem or `all`. Repeatable."),
+    ] = None,
+    retry_failed: Annotated[
+        bool, _option(None, "Play the stored runs that failed again.", "--retry-failed")
+    ] = False,
+    progress: Annotated[bool | None, _option(None, "Show progress on stderr (on).")] = None,
+    report: Annotated[bool, _option(None, "Write report.html at the end (on).")] = True,
+) -> None:
+    """Run a study, or resume it. Exits 1 if a run failed."""
+    given = dict(locals())
+    for key in ("study", "optimizer", "problem", "group", "report"):
+        del given[key]
+    given["optimizers"] = [_entry(text, group) for text in optimizer or ()] or None
+    given |= {"problems": problem or None, "retry_failed": retry_failed or None}
+    given |= {"only": only or None, "replace": replace or None}
+    if group and not optimizer:
+        raise EvorefError("--group is for optimisers added with -o. To play one group, use --only.")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # how a batch system pre-empts
+    try:
+        failed = _run(study, given, report)
+    except KeyboardInterrupt:
+        without = " without --replace" if replace else ""
+        _say(f"\nInterrupted. Finished runs are stored: to resume, run the same again{without}.")
+        raise typer.Exit(130) from None
+    raise typer.Exit(int(failed))
+
+
+def _entry(text: str, group: str | None) -> dict[str, str | None]:
+    labelled = re.fullmatch(r"([^=(:]+)=(.+)", text, re.S)
+    label, use = (labelled[1].strip(), labelled[2]) if labelled else (None, text)
+    return {"use": use, "label": label, "group": group}
+
+
+def _run(source: str | None, given: dict[str, Any], report: bool) -> bool:
+    from evoref.studies import failures, settings
+    from evoref.studies.plan import Plan
+    from evoref.studies.session import Session
+
+    study = settings.study(source, given)
+    if study.out is None:
+        name = re.sub(r"[^\w.-]+", "-", study.name or "").strip(".")[:100] or "study"
+        suffix = "-shard-{}-of-{}".format(*study.shard) if study.shard else ""
+        study.out = Path("results", name + suffix)
+    session = Session(Plan(study), isolate=True)
+    results = session.run()
+    played = f"Played {session.played:,} runs" if session.played else "Nothing was left to play"
+    _say(f"{played}. The results are in {study.out}.")
+    if study.shard:
+        _say("When all the shards are done, join their folders with `evoref merge`.")
+    else:
+        _conclude(study.out, report)
+    if summary := failures.summary(results):
+        _say(summary)
+    return bool(summary)
+
+
+def _conclude(folder: Path, with_report: bool) -> None:
+    """Rate and report all that the folder holds. The runs are safe whatever goes wrong here."""
+    from evoref.analysis.rating import rate
+    from evoref.cli.output import show
+    from evoref.results import store
+    from evoref.results.tables import Results
+
+    try:
+        results = store.read(folder)
+        slim = Results(results.scan_runs().drop("x", "message"), None, results.problems)
+        show(rate(slim).select("optimizer", "group", "rating", "lower", "upper"))
+    except EvorefError as error:
+        _say(f"No ratings: {error}")
+        return
+    if with_report:
+        try:
+            _say(f"Wrote {_report(results, folder)}.")
+        except Exception as error:
+            _say(f"The runs are stored, but the report failed: {error}")
+
+
+def _report(results: Any, folder: Path) -> Path:
+    from evoref.reporting.report import report
+
+    try:
+        return report(results, folder)
+    except EvorefError:  # such as a report.html of the user's own
+        return report(results, folder / "evoref-report")
+
+
+def _say(text: str) -> None:
+    from evoref.studies.progress import printable
+
+    sys.stdout.flush()
+    print(printable(text), file=sys.stderr)

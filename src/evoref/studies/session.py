@@ -1,0 +1,244 @@
+"""Carry out a plan: prepare, sample the problems, play the runs and keep them."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from functools import cached_property, partial
+from typing import Any
+
+from evoref.core.functions import Formula
+from evoref.errors import EvorefError
+from evoref.results import parts, store
+from evoref.results.record import Record
+from evoref.results.tables import Results
+from evoref.results.writing import Folder, Recorder
+from evoref.studies import executors, failures, manifests, typical
+from evoref.studies.batches import SAMPLER, Batch, Lost, with_pilots
+from evoref.studies.plan import Plan
+from evoref.studies.playing import Player
+from evoref.studies.progress import Progress
+from evoref.studies.resuming import Resumption, asked_for
+
+_BRIEF_WORK = 2e8  # evaluations × (dim + 10): about the time that it takes to start a worker
+_compiled: set[str] = set()  # evoref's own optimisers and problems that this process has loaded
+
+
+class Session:
+    """With `isolate`, no run is played in the calling process."""
+
+    def __init__(self, plan: Plan, isolate: bool) -> None:
+        self._plan, self._study, self._isolate = plan, plan.study, isolate
+        study, entries, cases = plan.study, plan.entries, plan.cases
+        self._player = Player(
+            labels=[entry.label for entry in entries],
+            optimizers=[entry.optimizer for entry in entries],
+            problems=[case.problem for case in cases],
+            budgets=[case.budget for case in cases],
+            seed=study.seed,
+            accept_outside=study.outside == "accept",
+            stop_at=study.stop_at,
+            timeout=study.timeout,
+        )
+        self._progress = Progress(study.progress)
+        self._samples: dict[str, typical.Sample] = {}
+        self._all_ours = all(e.optimizer.compiled and not e.fingerprint for e in entries) and all(
+            case.is_built_in and isinstance(case.problem.objective, Formula) for case in cases
+        )
+        self._client: Any = None
+        self.played = self.failed = 0
+
+    def run(self) -> Results:
+        with ExitStack() as self._stack:
+            self._stack.enter_context(self._progress)
+            for reason in dict.fromkeys(self._plan.skipped.values()):
+                labels = [label for label, why in self._plan.skipped.items() if why == reason]
+                self._progress.note(f"Left out {', '.join(labels)}: {reason}")
+            results = self._on_disk() if self._study.out else self._in_memory()
+        may_have_failed = (self.failed or self._study.out) and not self._isolate
+        if may_have_failed and self._study.progress and (text := failures.summary(results)):
+            failures.warn(text)
+        return results
+
+    def _in_memory(self) -> Results:
+        plan, records = self._plan, list[Record]()
+        if plan.study.replace:
+            raise EvorefError("replace discards stored runs, so it needs out.")
+        pairs = [(o, p) for o in range(len(plan.entries)) for p in range(len(plan.cases))]
+        cells = [Batch(o, p, runs) for o, p in pairs if (runs := plan.runs(o, p))]
+        self._prepare(cells)
+        manifest = None if self._all_ours else manifests.of(plan)  # before anything can change
+        self._sample(range(len(plan.cases)))
+        self._play(cells, 0, records.append, lambda: None)
+        held = _Held(plan if manifest is None else manifest, records, self._samples)
+        return Results(
+            *(partial(getattr, held, n) for n in ("runs", "traces", "problems", "manifest"))
+        )
+
+    def _on_disk(self) -> Results:
+        plan = self._plan
+        assert plan.study.out
+        self._progress.show()
+        self._progress.stage("Checking the stored runs")
+        folder = self._stack.enter_context(Folder(plan.study.out))
+        own = manifests.of(plan)
+        resumption = Resumption(plan, folder, own)
+        for note in (folder.manifest or {}).get("notes", []):
+            failures.warn(note)
+        if folder.damaged:
+            failures.warn(
+                f"{store.describe_damage(folder.path, folder.damaged)} Redoing their runs."
+            )
+        if resumption.stored and resumption.cells:
+            self._progress.note(f"Resuming: {resumption.stored:,} runs are already stored.")
+        self._prepare(resumption.cells)
+        rows = own["problems"]  # the folder's manifest shares them
+        self._sample([p for p, row in enumerate(rows) if row["problem"] not in resumption.samples])
+        self._progress.stage("Sampling the problems")
+        for row in rows:
+            if row["problem"] in resumption.samples:
+                row |= resumption.samples[row["problem"]]
+            else:
+                _set_sample(row, self._samples)
+        folder.commit(resumption.manifest, resumption.discard)
+        with Recorder(folder) as recorder:
+            self._play(resumption.cells, resumption.stored, recorder.add, recorder.check)
+        assert folder.manifest
+        mine = {key: own[key] for key in ("study", "optimizers", "groups", "problems")}
+        return store.results(folder.path, folder.manifest | mine, asked_for(plan))
+
+    def _prepare(self, cells: Sequence[Batch]) -> None:
+        """Choose where to play. Compile here, once, so that workers find it all in the cache."""
+        study, player = self._study, self._player
+        work = sum(
+            len(runs) * player.budgets[p] * (player.problems[p].dim + 10) for _, p, runs in cells
+        )
+        self._is_brief = self._all_ours and work < _BRIEF_WORK
+        alone = study.jobs == 1 or (study.jobs is None and self._is_brief)
+        self._is_here = alone and not (self._isolate or study.timeout or study.scheduler)
+        optimizers = [player.optimizers[o] for o in dict.fromkeys(cell.o for cell in cells)]
+        problems = [player.problems[p] for p in dict.fromkeys(cell.p for cell in cells)]
+        names = [item.name for item in (*optimizers, *problems)]
+        if self._is_brief and self._is_here and _compiled.issuperset(names):
+            return
+        self._progress.show()
+        if self._is_here:
+            for fingerprint in self._plan.fingerprints:
+                self._stack.callback(fingerprint.allow_drift)
+        elif cells:
+            self._parcel  # noqa: B018  (what cannot be sent is refused now)
+        if study.scheduler and cells:
+            from evoref.studies import cluster
+
+            self._progress.stage("Connecting to the scheduler")
+            self._client = self._stack.enter_context(cluster.connected(study.scheduler))
+        for optimizer in optimizers:
+            verb = "Compiling (first time only) or loading" if optimizer.compiled else "Starting"
+            self._progress.stage(f"{verb} {optimizer.name}")
+            try:
+                optimizer.prepare()
+            finally:
+                optimizer.close()
+        self._progress.stage("Compiling (first time only) or loading the problems")
+        for problem in problems:
+            problem.prepare()
+        if self._all_ours:
+            _compiled.update(names)
+        else:
+            from evoref.core import rules
+
+            for entry in (rules.submit_point, rules.submit_rows, rules.tabulate):
+                entry.call  # noqa: B018
+
+    def _sample(self, wanted: Sequence[int]) -> None:
+        """Sample the user's problems among these. Built-in ones are safe to sample at any time."""
+
+        def take(o: int, p: int, run: int, sample: Any) -> None:
+            name = self._player.problems[p].name
+            if sample.fault:
+                raise EvorefError(f"{name}: {sample.fault}")
+            self._samples[name] = sample
+
+        if cells := [Batch(SAMPLER, p, [0]) for p in wanted if not self._plan.cases[p].is_built_in]:
+            self._progress.stage("Sampling the problems")
+            self._execute(cells, take, lambda: None)
+
+    def _play(self, cells: Sequence[Batch], stored: int, keep: Any, check: executors.Check) -> None:
+        advance = self._progress.advance
+
+        def take(o: int, p: int, run: int, record: Record) -> None:
+            keep(record)
+            failed = record.status != "ok"
+            self.played += 1
+            self.failed += failed
+            advance(o, record.seconds, failed)
+
+        if cells:
+            self._progress.begin(cells, stored)
+            self._execute(cells if self._is_brief else with_pilots(cells), take, check)
+
+    def _execute(
+        self, cells: Sequence[Batch], take: executors.Take, check: executors.Check
+    ) -> None:
+        if self._is_here:
+            executors.here(self._player, cells, take, users_code=not self._all_ours)
+            return
+
+        def received(o: int, p: int, run: int, result: Any) -> None:
+            lost = isinstance(result, Lost)
+            take(o, p, run, self._player.lost(o, p, run, *result) if lost else result)
+
+        if self._client:
+            from evoref.studies.cluster import on_cluster
+
+            on_cluster(self._client, self._parcel, cells, received, check, self._progress.note)
+        else:
+            from loky import cpu_count  # it knows the limits of containers and batch systems
+
+            jobs = self._study.jobs or cpu_count()
+            executors.in_workers(self._parcel, cells, received, check, jobs)
+
+    @cached_property
+    def _parcel(self) -> Any:
+        from evoref.studies import shipping
+
+        return shipping.pack(self._player, self._plan.fingerprints)
+
+
+def _set_sample(row: dict[str, Any], samples: dict[str, typical.Sample]) -> None:
+    name = row["problem"]
+    manifests.set_sample(row, samples[name] if name in samples else typical.of_built_in(name))
+
+
+class _Held:
+    """Results in memory. Tables and the manifest cost more than brief runs, so they wait."""
+
+    def __init__(
+        self,
+        source: Plan | store.Manifest,
+        records: list[Record],
+        samples: dict[str, typical.Sample],
+    ) -> None:
+        self._source, self._records, self._samples = source, records, samples
+
+    @cached_property
+    def manifest(self) -> store.Manifest:
+        manifest = manifests.of(self._source) if isinstance(self._source, Plan) else self._source
+        for row in manifest["problems"]:
+            _set_sample(row, self._samples)
+        return manifest
+
+    @cached_property
+    def _table(self) -> Any:
+        table, self._records = parts.table(self._records), []
+        return parts.in_order(table.lazy(), self.manifest).collect().lazy()
+
+    @property
+    def runs(self) -> Any:
+        return parts.runs(self._table, self.manifest)
+
+    @property
+    def traces(self) -> Any:
+        return parts.traces(self._table)
+
+    @property
+    def problems(self) -> Any:
+        return parts.problems(self.manifest["problems"])

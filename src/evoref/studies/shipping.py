@@ -1,0 +1,119 @@
+"""Pack a study for workers that may share no disk with this process, and unpack it there.
+
+The user's objects travel by value, as they are now. The sources of their modules travel too, for
+what is imported during a run and for objects that cannot be pickled.
+"""
+
+import contextlib
+import hashlib
+import pickle
+import sys
+import uuid
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.machinery import ModuleSpec, PathFinder
+from importlib.util import spec_from_file_location
+from pathlib import Path
+
+import cloudpickle
+
+from evoref._version import __version__
+from evoref.errors import EvorefError
+from evoref.paths import cache_folder
+from evoref.studies import usercode
+from evoref.studies.fingerprint import Fingerprint
+from evoref.studies.playing import Player
+from evoref.studies.process import Parcel
+
+_VERSIONS = f"evoref {__version__} on Python {sys.version_info[0]}.{sys.version_info[1]}"
+
+
+def pack(player: Player, fingerprints: Sequence[Fingerprint]) -> Parcel:
+    files = {name: path for mark in fingerprints for name, path in mark.files.items()}
+    code = {name: (str(path), usercode.source(name, path)) for name, path in files.items()}
+    try:
+        pickled = _by_value(player, list(files))
+    except Exception as error:  # pickling runs the objects' own code, which may raise anything
+        unambiguous = all(mark.files.items() <= files.items() for mark in fingerprints)
+        pickled = _by_reference(player, error if not unambiguous else None)
+    imported = [name for name in files if usercode.has_imported(name)]
+    data = pickle.dumps((_VERSIONS, code, imported, pickled))
+    digest = hashlib.sha256(repr(sorted(code.items())).encode()).hexdigest()
+    return Parcel(uuid.uuid4().hex, digest, player.timeout, data)
+
+
+def unpack(data: bytes) -> Player:
+    versions, code, imported, pickled = pickle.loads(data)
+    if versions != _VERSIONS:
+        raise EvorefError(f"It has {_VERSIONS}, but the study needs {versions}.")
+    _Shipped.code = code
+    if _Shipped not in sys.meta_path:
+        sys.meta_path.insert(0, _Shipped)
+    for name in imported:  # for what they set up; their data files may not be on this machine
+        with contextlib.suppress(Exception, SystemExit):
+            import_module(name)
+    return pickle.loads(pickled)
+
+
+def _by_value(player: Player, modules: list[str]) -> bytes:
+    registered = cloudpickle.list_registry_pickle_by_value()
+    ours = [sys.modules[n] for n in modules if n in sys.modules and n not in registered]
+    try:
+        for module in ours:
+            cloudpickle.register_pickle_by_value(module)
+        return cloudpickle.dumps(player)
+    finally:
+        for module in ours:
+            with contextlib.suppress(ValueError):
+                cloudpickle.unregister_pickle_by_value(module)
+
+
+def _by_reference(player: Player, failure: Exception | None) -> bytes:
+    culprit = "The study"
+    named = [*zip(player.labels, player.optimizers, strict=True)]
+    try:
+        for name, item in [*named, *((problem.name, problem) for problem in player.problems)]:
+            culprit = name
+            cloudpickle.dumps(item)
+        culprit = "The study"
+        if failure:
+            raise failure
+        return cloudpickle.dumps(player)
+    except Exception as error:
+        raise EvorefError(
+            f"{culprit} cannot be sent to worker processes: {error}. Create that object inside "
+            "the function, or run in this process with jobs=1 and no timeout."
+        ) from error
+
+
+class _Shipped:
+    """Imports the user's modules as they were when the study began."""
+
+    code: dict[str, tuple[str, bytes]] = {}  # noqa: RUF012
+
+    @classmethod
+    def find_spec(
+        cls, name: str, path: Sequence[str] | None = None, target: object = None
+    ) -> ModuleSpec | None:
+        if name not in cls.code:
+            is_folder = any(module.startswith(f"{name}.") for module in cls.code)
+            if not is_folder or PathFinder.find_spec(name, path):
+                return None
+            return ModuleSpec(name, None, is_package=True)
+        file, source = Path(cls.code[name][0]), cls.code[name][1]
+        if not file.is_file():  # Numba's cache and tracebacks need one
+            with contextlib.suppress(OSError):
+                file = _copy(file.name, source)
+        loader = usercode.SourceLoader(name, str(file))
+        loader.source = source
+        return spec_from_file_location(name, file, loader=loader)
+
+
+def _copy(name: str, source: bytes) -> Path:
+    file = cache_folder() / "sources" / hashlib.sha256(source).hexdigest()[:20] / name
+    if not file.is_file():
+        file.parent.mkdir(parents=True, exist_ok=True)
+        draft = file.with_name(uuid.uuid4().hex)
+        draft.write_bytes(source)
+        draft.replace(file)
+    return file
