@@ -78,7 +78,9 @@ def main():
         cells = [f"`{name}`", listed[name].version, str(len(ours)), f"{np.median(ours):.2g}"]
         cells += [verdict(ours, results(algorithms.optimizer(preset), 50)), "", ""]
         if arguments.published:
-            theirs = published.filter(pl.col("optimizer").str.to_lowercase() == entry["label"].lower())
+            theirs = published.filter(
+                pl.col("optimizer").str.to_lowercase() == entry["label"].lower()
+            )
             cells[-2] = verdict(ours, theirs["f"].head(50))
         if name in ADJUSTED:
             adjusted = algorithms.optimizer(f"{preset}({ADJUSTED[name]})")

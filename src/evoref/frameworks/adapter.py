@@ -92,6 +92,10 @@ class Adapter(Bridged):
             notes.append("evoref hands it f + penalty * violation, and no constraints.")
         elif implementation.constraints:
             notes.append(f"Constraints go through {implementation.constraints}.")
+        if math.isfinite(self.worst):
+            notes.append(
+                f"Infinity upsets it, so a value that is not finite becomes {self.worst:g}."
+            )
         if install and install.libraries:
             libraries = (f"{name} {number}" for name, number in install.libraries.items())
             notes.append(f"It runs with {', '.join(libraries)}.")

@@ -47,7 +47,7 @@ class Child:
         marker = f"@evoref-{secrets.token_hex(6)}"
         self._prefix = marker.encode() + b" "
         self._closed = threading.Event()
-        self._log = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
+        self._log = tempfile.TemporaryFile("w+b", buffering=0)  # noqa: SIM115
         self._process = subprocess.Popen(
             [sys.executable, "-P", str(CHILDREN / "warden.py"), str(self._owner), *launch.argv],
             stdin=subprocess.PIPE,
@@ -140,7 +140,7 @@ class Child:
         """The end of what it has printed since the last call."""
         self._log.seek(max(self._log.seek(0, os.SEEK_END) - _LOG_BYTES, 0))
         text = self._log.read().decode(errors="replace")
-        self._log.truncate(0)
+        self._log.truncate(self._log.seek(0))  # the child shares the position
         lines = (
             line.rstrip("\r").rpartition("\r")[2] for line in text.split("\n")
         )  # progress bars

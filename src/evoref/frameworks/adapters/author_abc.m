@@ -6,6 +6,7 @@
 %
 % [abc]
 % entry = "ABC.m"
+% worst = 1e300
 % ranges = { population = [4, inf] }
 % notes = ["Ravber et al. made a function of the authors' script. It runs in Octave."]
 % ///

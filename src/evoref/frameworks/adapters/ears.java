@@ -6,6 +6,7 @@
 //
 // [abc]
 // entry = "ABC"
+// worst = 1e300
 // ranges = { population = [4, inf] }
 //
 // [de]

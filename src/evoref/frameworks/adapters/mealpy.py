@@ -6,6 +6,7 @@
 #
 # [abc]
 # entry = "OriginalABC"
+# worst = 1e300
 # ranges = { population = [5, 10000], limit = [1, 1000] }
 # notes = ["It keeps a food source for each member of the population, not for half of them."]
 #
@@ -24,6 +25,7 @@
 # ranges.w = [1e-6, 0.999999]
 # ranges.c1 = [1e-6, 4.99999]
 # ranges.c2 = [1e-6, 4.99999]
+# notes = ["c1 has no effect: a particle moves only to a better point, so it is at its own best."]
 # ///
 from __future__ import annotations
 

@@ -6,6 +6,7 @@
 #
 # [abc]
 # entry = "bee_colony"
+# worst = 1e300
 # ranges = { limit = [1, inf] }
 # notes = ["It keeps a food source for each member of the population, not for half of them."]
 #

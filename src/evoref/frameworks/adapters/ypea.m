@@ -7,6 +7,7 @@
 %
 % [abc]
 % entry = "ypea_abc"
+% worst = 1e300
 % fixed = { limit = "0.6dN" }
 % notes = ["It keeps a food source for each member of the population, and has 100 onlookers."]
 %
