@@ -1,0 +1,175 @@
+"""Which of the options in which two configurations differ cause the gap between them."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from statistics import NormalDist
+from typing import Any, NamedTuple
+
+import polars as pl
+
+from evoref import algorithms, limits, names
+from evoref.algorithms.algorithm import Algorithm
+from evoref.algorithms.configuration import Configuration
+from evoref.analysis.ordering import ordered, play
+from evoref.analysis.rating import START, glicko
+from evoref.errors import EvorefError
+from evoref.names import Value
+from evoref.results.tables import Results
+from evoref.studies import optimizers
+from evoref.studies.problems import Spec
+from evoref.studies.run import run
+
+CONFIDENCE = 0.99  # that all the intervals of one ablation hold together
+
+
+@dataclass(frozen=True)
+class Ablation:
+    """`table` has the effect of moving from `a`'s value to `b`'s, in rating points.
+
+    The first row switches all options. Each option then has a row in which it is switched `alone`
+    in a, and one for what b loses when it is `left out`. `results` has the runs.
+    """
+
+    a: str
+    b: str
+    table: pl.DataFrame
+    results: Results
+
+    @property
+    def causes(self) -> list[str]:
+        """The options with an effect in either row, the largest first."""
+        found = self.table.filter(pl.col("switched") != "all", pl.col("verdict") != "none found")
+        ranked = found.sort(pl.col("effect").abs(), descending=True)
+        return ranked["option"].unique(maintain_order=True).to_list()
+
+    def __repr__(self) -> str:
+        with pl.Config(tbl_rows=-1, tbl_cols=-1, tbl_hide_dataframe_shape=True, float_precision=0):
+            return f"From {self.a} to {self.b}\n{self.table}"
+
+
+class _Switch(NamedTuple):
+    option: str
+    switched: str
+    companions: tuple[str, ...]  # options without which it cannot be switched
+    before: str
+    after: str
+
+
+def ablate(
+    a: str,
+    b: str,
+    problems: Spec | Sequence[Spec] = "ravber2025",
+    *,
+    runs: int = 50,
+    budget: int = 15_000,
+    **study: Any,
+) -> Ablation:
+    """Switch each option in which two references or presets differ, alone and left out.
+
+    An effect is the gap in rating between the two configurations of a row, when they play each
+    other run by run. Further keywords, such as `seed`, `outside` and `jobs`, go to `evoref.run`.
+    """
+    first, second = _configuration(a), _configuration(b)
+    algorithm = first.algorithm
+    if second.algorithm is not algorithm:
+        raise EvorefError(
+            f"{first.name} is a {algorithm.name} and {second.name} a {second.algorithm.name}, so "
+            "they have no options in common. Compare them with `evoref run` instead."
+        )
+    limits.whole_number("runs, for an interval,", runs, 2, limits.RUNS)
+    switches = list(_switches(algorithm, first.values, second.values))
+    players = dict.fromkeys(name for s in switches for name in (s.before, s.after))
+    results = run(list(players), problems, runs=runs, budget=budget, **study)
+
+    played = ordered(results)
+    duels = {(s.before, s.after) for s in switches}
+    z = NormalDist().inv_cdf(1 - (1 - CONFIDENCE) / 2 / len(duels))  # Bonferroni
+    rows = []
+    for switch in switches:
+        effect, error = _gap(played, switch.before, switch.after)
+        lower, upper = effect - z * error, effect + z * error
+        a_value, b_value = (c.values.get(switch.option, "") for c in (first, second))
+        rows.append(
+            {
+                "option": switch.option,
+                "a": names.spell_value(a_value) if switch.option else "",
+                "b": names.spell_value(b_value) if switch.option else "",
+                "switched": switch.switched,
+                "with": ", ".join(switch.companions),
+                "effect": effect,
+                "lower": lower,
+                "upper": upper,
+                "verdict": "helps" if lower > 0 else "harms" if upper < 0 else "none found",
+            }
+        )
+    return Ablation(first.name, second.name, pl.DataFrame(rows), results)
+
+
+def _configuration(spec: str) -> Configuration:
+    optimizer = optimizers.resolve(spec)
+    if not isinstance(optimizer, Configuration):
+        raise EvorefError(
+            f"The options of {optimizer.name} cannot be switched: ablate takes references and "
+            "presets. `evoref audit` finds the options that imitate it."
+        )
+    return optimizer
+
+
+def _switches(
+    algorithm: Algorithm, a: Mapping[str, Value], b: Mapping[str, Value]
+) -> Iterator[_Switch]:
+    start, end = _name(algorithm, a), _name(algorithm, b)
+    if start == end:
+        raise EvorefError(f"Both are {start}, so there is no option to switch.")
+    yield _Switch("", "all", (), start, end)
+    for option in (key for key in a if a[key] != b[key]):
+        companions, changed = _moved(algorithm, a, b, option)
+        yield _Switch(option, "alone", companions, start, changed)
+        companions, changed = _moved(algorithm, b, a, option)
+        yield _Switch(option, "left out", companions, changed, end)
+
+
+def _moved(
+    algorithm: Algorithm, source: Mapping[str, Value], target: Mapping[str, Value], option: str
+) -> tuple[tuple[str, ...], str]:
+    """`source` with the target's value of `option`, and of as few others as make sense of it."""
+    others = [key for key in source if source[key] != target[key] and key != option]
+    for size in range(len(others)):
+        for companions in combinations(others, size):
+            values = {**source, **{key: target[key] for key in (option, *companions)}}
+            if option in algorithm.idle(values) and option not in algorithm.idle(target):
+                continue
+            try:
+                return companions, algorithms.optimizer(_name(algorithm, values)).name
+            except EvorefError:
+                continue
+    return tuple(others), _name(algorithm, target)
+
+
+def _name(algorithm: Algorithm, values: Mapping[str, Value]) -> str:
+    idle = algorithm.idle(values)
+    changes = {k: v for k, v in values.items() if v != algorithm.defaults[k] and k not in idle}
+    return names.spell(algorithm.name, changes)
+
+
+def _gap(played: pl.DataFrame, before: str, after: str) -> tuple[float, float]:
+    """How far `after` rates above `before` in a tournament of the two, and the standard error.
+
+    The gap is in proportion to wins − losses, whose variance is summed over the problems. One
+    imagined win and loss keep the error above 0 when every game ends alike.
+    """
+    if before == after:
+        return 0.0, 0.0
+    games = play(played.filter(pl.col("optimizer").is_in([before, after])), ["problem", "run"])
+    score = pl.col("wins") - pl.col("losses")
+    totals = (
+        games.filter(optimizer=after)
+        .group_by("problem")
+        .agg(surplus=score.sum(), variance=score.var() * pl.len(), games=pl.len())
+        .sum()
+        .row(0, named=True)
+    )
+    per_win = 2 * (float(glicko(1, 0, totals["games"])[0]) - START)
+    return per_win * totals["surplus"], per_win * math.sqrt(totals["variance"] + 2)
