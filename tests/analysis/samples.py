@@ -3,8 +3,10 @@
 import numpy as np
 import polars as pl
 
+from evoref import catalogue
 from evoref.results import schema
 from evoref.results.tables import Results
+from tests.support import shared
 
 AWKWARD = ["<b>", "50%_$x$", "=1+1", "ΕΣ", "_é\\&{#~^", '[1]*"--', "(μ,λ)-ES 中"]
 
@@ -65,3 +67,12 @@ def searches(labels, problems, runs, budget=1000, seed=0, spread=3.0):
     way = (pl.col("evaluation") / budget) ** 0.5
     traces = table.join(steps, how="cross").with_columns(f=100 * (pl.col("f") / 100) ** way)
     return results_of(table, traces, f_star=0.0, typical=100.0, budget=budget, dim=5)
+
+
+def published():
+    """The final values of Ravber et al., with the optimum of each problem."""
+    values = pl.read_parquet(shared("study/final_values.parquet"))
+    runs = values.select("problem", "run", optimizer="implementation", group="algorithm", f="value")
+    optima = {name: catalogue.find(name).f_star for name in runs["problem"].unique()}
+    problems = pl.DataFrame({"problem": list(optima), "f_star": list(optima.values())})
+    return Results(runs, None, problems.with_columns(f_star_status=pl.lit("proven")))
