@@ -38,7 +38,11 @@ def test_a_value_beyond_the_optimum_is_reported_with_its_point(sign):
     runs = runs.with_columns(x=pl.Series([[0.0, 0.0], [1.5, -2.0], [3.0, 3.0]]))
     results = results_of(runs, f_star=sign * 900.0, maximize=sign < 0)
     (finding,) = evoref.check(results).iter_rows(named=True)
-    assert (finding["check"], finding["severity"], finding["runs"]) == ("below_optimum", "serious", 1)
+    assert (finding["check"], finding["severity"], finding["runs"]) == (
+        "below_optimum",
+        "serious",
+        1,
+    )
     assert f"f = {sign * 800.0} at x = [1.5, -2.0]" in finding["detail"]
     assert evoref.measures(results)["best"][0] == sign * 800
 
@@ -52,7 +56,9 @@ def test_equal_traces_are_copies_and_support_no_claim():
     fixed = [[(1, 9), (5, 0.25)]] * 10
     varied = [[(1, 9), (5, 1 + run)] for run in range(10)]
     results = traced({"fixed": fixed, "varied": varied})
-    assert evoref.check(results).filter(check="copies")["optimizer", "runs"].rows() == [("fixed", 9)]
+    assert evoref.check(results).filter(check="copies")["optimizer", "runs"].rows() == [
+        ("fixed", 9)
+    ]
     comparison = evoref.compare(results)
     assert comparison.winner is None
     assert comparison.per_problem.select("p", "verdict").rows() == [(None, "=")]
@@ -98,7 +104,9 @@ def test_budgets_failures_and_blindness():
         "blind": {"saw_constraints": False},
     }
     runs = [normal | {"optimizer": name} | change for name, change in changes.items()]
-    found = evoref.check(results_of(runs, None, {"study": {"stop_at": 1e-8}}, budget=1000, f_star=0.0))
+    found = evoref.check(
+        results_of(runs, None, {"study": {"stop_at": 1e-8}}, budget=1000, f_star=0.0)
+    )
     assert found.select("check", "optimizer", "detail").rows() == [
         ("ignored_constraints", "blind", "No run asked for the constraints."),
         ("over_budget", "over", "Up to 1051 evaluations of 1000."),

@@ -15,7 +15,9 @@ def holm(ps):
 
 
 def staggered(shape, seed=0, gap=0.4, ties=False):
-    values = np.random.default_rng(seed).normal(size=shape) + gap * np.arange(shape[0])[:, None, None]
+    values = (
+        np.random.default_rng(seed).normal(size=shape) + gap * np.arange(shape[0])[:, None, None]
+    )
     return values.round() if ties else values
 
 
@@ -53,7 +55,9 @@ def test_tests_on_each_problem_agree_with_scipy(sizes, ties):
     table = evoref.compare(results_of(runs), control="a1").per_problem
     for test in table.iter_rows(named=True):
         problem, rival = int(test["problem"][1:]), int(test["b"][1:])
-        oracle = stats.mannwhitneyu(values[rival, problem, : sizes[1]], values[1, problem, : sizes[0]])
+        oracle = stats.mannwhitneyu(
+            values[rival, problem, : sizes[1]], values[1, problem, : sizes[0]]
+        )
         assert test["p"] == pytest.approx(oracle.pvalue)
         assert test["effect"] == pytest.approx(oracle.statistic / (sizes[0] * sizes[1]))
     assert len(table) == 12
@@ -106,7 +110,9 @@ def test_a_chain_of_draws_does_not_hide_a_difference():
 def test_failed_and_infeasible_runs_are_not_dropped():
     flaky = [0.0, 0.1, 0.2, *[None] * 9, *[(-1.0, 1.0 + i) for i in range(8)]]
     cells = {"flaky": flaky, "steady": list(np.linspace(5, 6, 20))}
-    comparison = evoref.compare(finals({o: {f"p{i}": r for i in range(8)} for o, r in cells.items()}))
+    comparison = evoref.compare(
+        finals({o: {f"p{i}": r for i in range(8)} for o, r in cells.items()})
+    )
     assert comparison.winner == "steady"
     assert comparison.per_problem["effect"].to_list() == pytest.approx([0.85] * 8)
 
@@ -154,7 +160,9 @@ def test_groups_are_compared_apart_and_the_user_s_optimiser_is_the_control():
 
 
 def test_expected_running_time_and_the_profile():
-    comparison = evoref.compare(traced({"a": [[(10, 0)], [(1, 5)]]}, f_star=0.0, budget=100, typical=1.0))
+    comparison = evoref.compare(
+        traced({"a": [[(10, 0)], [(1, 5)]]}, f_star=0.0, budget=100, typical=1.0)
+    )
     assert comparison.ert["ert"].to_list() == [110]
     assert comparison.profiles.select("evaluation", "share").row(-1) == (100, 0.5)
 

@@ -32,7 +32,9 @@ def test_the_profile_equals_a_count_of_runs_and_targets():
 def test_only_feasible_results_within_the_budget_reach_targets(sign):
     runs = [[(1, 5, 3.0), (10, 5, 0)], [(1, -9, 1.0)], [], [(1, 99, 0), (101, 5, 0)]]
     runs = [[(n, sign * f, v) for n, f, v in run] for run in runs]
-    results = traced({"a": runs}, f_star=sign * 5.0, typical=sign * 6.0, budget=100, maximize=sign < 0)
+    results = traced(
+        {"a": runs}, f_star=sign * 5.0, typical=sign * 6.0, budget=100, maximize=sign < 0
+    )
     assert [at(results, n) for n in (1, 9, 10, 100)] == [[0], [0], [0.25], [0.25]]
 
 
@@ -59,7 +61,11 @@ def test_a_beaten_optimum_is_not_clipped_to(status, error):
 def test_the_choice_of_run():
     runs = [[(1, 9, 0), (10, 1, 0)], [(1, 4, 2.0), (10, 2, 0)], [(1, 3, 5.0)]]
     results = traced({"a": runs}, f_star=0.0, budget=10)
-    assert [at(results, 1, "error", run) for run in ("pointwise", "median", "best")] == [[None], [4], [9]]
+    assert [at(results, 1, "error", run) for run in ("pointwise", "median", "best")] == [
+        [None],
+        [4],
+        [9],
+    ]
     assert [at(results, n, "violation") for n in (1, 10)] == [[2], [0]]
 
 
@@ -75,7 +81,9 @@ def test_the_overall_profile_carries_short_budgets_on():
     short = traced({"a": [[(5, 0)]]}, "short", budget=10)
     long = traced({"a": [[(100, 0)]]}, "long", budget=1000)
     runs, rows = pl.concat([short.runs, long.runs]), pl.concat([short.traces, long.traces])
-    shares = dict(curves(results_of(runs, rows, f_star=0.0)).overall()["evaluation", "share"].rows())
+    shares = dict(
+        curves(results_of(runs, rows, f_star=0.0)).overall()["evaluation", "share"].rows()
+    )
     assert [shares[n] for n in (1, 10, 100, 1000)] == [0, 0.5, 1, 1]
 
 

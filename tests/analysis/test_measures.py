@@ -70,7 +70,9 @@ def test_running_times_need_the_trace_of_every_success():
 
 
 def test_failed_runs_are_counted():
-    runs = finals({"a": [0, 0, None]}).runs.with_columns(status=pl.Series(["ok", "error", "crashed"]))
+    runs = finals({"a": [0, 0, None]}).runs.with_columns(
+        status=pl.Series(["ok", "error", "crashed"])
+    )
     check(row(results_of(runs, f_star=0.0)), runs=3, failed=2, fr=2 / 3, sr=2 / 3)
 
 

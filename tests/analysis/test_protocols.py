@@ -21,7 +21,9 @@ def test_cec2006_checkpoints_by_hand():
     table = protocols.checkpoints(results, ordered(results), "cec2006")
     assert table["evaluations"].to_list() == [5_000, 50_000, 500_000]
     first, second, _ = table.drop("optimizer", "problem", "group", "evaluations").rows()
-    assert first == pytest.approx((3, 0, -6, 2, -9, 1, 1, 2, 2, 2.75, -4, np.std([3, -6, -9], ddof=1)))
+    assert first == pytest.approx(
+        (3, 0, -6, 2, -9, 1, 1, 2, 2, 2.75, -4, np.std([3, -6, -9], ddof=1))
+    )
     assert second[:10] == (0, 0, 1, 0, -9, 1, 0, 0, 0, 0)
     times = protocols.evaluations_to_success(evoref.compare(results, tolerance=1).successes)
     assert times["best", "median", "worst"].row(0) == (5001, 22_500.5, 40_000)
@@ -53,7 +55,17 @@ def test_the_cec2010_ranking_by_hand():
         "tie 1": [2, 2, 2],
         "tie 2": [1, 2, 3],
     }
-    table = protocols.cec2010_ranking(ordered(finals({o: {"p": r, "q": r} for o, r in cells.items()})))
-    assert table["optimizer"].to_list() == ["tie 1", "tie 2", "poor", "often", "seldom", "near", "far"]
+    table = protocols.cec2010_ranking(
+        ordered(finals({o: {"p": r, "q": r} for o, r in cells.items()}))
+    )
+    assert table["optimizer"].to_list() == [
+        "tie 1",
+        "tie 2",
+        "poor",
+        "often",
+        "seldom",
+        "near",
+        "far",
+    ]
     assert table["score"].to_list() == [1, 1, 3, 4, 5, 6, 7]
     assert table["rank_sum"].to_list() == [2, 2, 6, 8, 10, 12, 14]

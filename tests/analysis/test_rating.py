@@ -44,7 +44,9 @@ def test_one_game_between_new_players():
 
 def test_the_same_data_gives_the_same_ratings_in_any_order():
     runs = table_of(np.random.default_rng(1).integers(0, 4, (5, 4, 9)).astype(float))
-    tables = [evoref.rate(results_of(runs.sample(fraction=1, shuffle=True, seed=s))) for s in range(3)]
+    tables = [
+        evoref.rate(results_of(runs.sample(fraction=1, shuffle=True, seed=s))) for s in range(3)
+    ]
     assert tables[0].equals(tables[1])
     assert tables[0].equals(tables[2])
 

@@ -19,7 +19,9 @@ def test_each_function_returns_a_figure_and_leaves_the_settings_alone(name):
         assert dict(matplotlib.rcParams) == before
 
 
-@pytest.mark.parametrize("draw", [figures.ratings, figures.critical_difference, figures.profiles, figures.boxplots])
+@pytest.mark.parametrize(
+    "draw", [figures.ratings, figures.critical_difference, figures.profiles, figures.boxplots]
+)
 def test_twenty_long_labels_stay_inside_the_figure_and_apart(draw):
     labels = [f"CMA-ES-with-restarts-{i}" for i in range(20)]
     figure = draw(searches(labels, 3, 3))

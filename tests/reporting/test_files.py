@@ -50,7 +50,9 @@ def test_an_interrupted_write_can_be_repeated(tmp_path, monkeypatch):
 def test_a_ledger_cannot_reach_outside_its_folder(tmp_path):
     (tmp_path / "precious").write_bytes(b"1")
     (tmp_path / "out").mkdir()
-    (tmp_path / "out/.evoref-report.json").write_text(json.dumps({"../precious": [files._hash(b"1")]}))
+    (tmp_path / "out/.evoref-report.json").write_text(
+        json.dumps({"../precious": [files._hash(b"1")]})
+    )
     write_files(tmp_path / "out", {"page": b"1"}, "report")
     assert (tmp_path / "precious").exists()
 

@@ -39,7 +39,9 @@ def awkward(tmp_path_factory):
     """A report with awkward text wherever a user's text goes."""
     sound = searches(AWKWARD, 3, 12)
     rename = pl.col("problem").replace({"p0": "<i>$f_1$", "p1": "@f&2"})
-    runs, traces, problems = (t.with_columns(rename) for t in (sound.runs, sound.traces, sound.problems))
+    runs, traces, problems = (
+        t.with_columns(rename) for t in (sound.runs, sound.traces, sound.problems)
+    )
     runs = runs.with_columns(
         status=pl.when(run=2).then(pl.lit("error")), message=pl.lit("<script>alert(1)</script>")
     )
@@ -82,7 +84,13 @@ def test_csv_cells_are_no_formulas_and_come_back_whole(awkward):
 
 def test_the_methods_say_what_a_reviewer_asks(awkward):
     text = words(awkward)
-    for fact in ("f_tol=0.5", "Deviations: σ", "study seed 3", "after 1,000 evaluations", "untuned"):
+    for fact in (
+        "f_tol=0.5",
+        "Deviations: σ",
+        "study seed 3",
+        "after 1,000 evaluations",
+        "untuned",
+    ):
         assert fact in text
     assert "not the frameworks themselves" in text.partition("Data checks")[0]
     cited = re.findall(r"\\cite\{(\w+)\}", (awkward.parent / "methods.tex").read_text())
@@ -180,10 +188,20 @@ def test_a_protocol_brings_its_tables(tmp_path, protocol, table):
         (finals({"a": [None, None], "b": [np.nan, np.inf]}), "no result"),
         (finals({"a": {"p": [1, 2]}, "b": {"q": [1, 2]}}), "not run"),
         (finals({"a": [-1.7e308, 1.7e308], "b": [5e-324, 0]}, draw=0.0), "No clear winner"),
-        (finals({"a": {"p": [1], "q": [2]}, "b": {"p": [3], "q": [1]}}, {"summary": True}), "summaries"),
+        (
+            finals({"a": {"p": [1], "q": [2]}, "b": {"p": [3], "q": [1]}}, {"summary": True}),
+            "summaries",
+        ),
         (traced({"a": [[(1, 0)], [(1, 0)]], "b": [[], []]}, f_star=0.0, budget=1), "share of all"),
         (traced({"a": [[(1, 3, 1.0)]], "b": [[(4, 3, 2.0)]]}), "infeasible"),
-        (traced({"a": [[(1, 9), (9, -1e-3)]], "b": [[(1, 1e300)]]}, f_star=0.0, f_star_status="proven"), "Better than"),
+        (
+            traced(
+                {"a": [[(1, 9), (9, -1e-3)]], "b": [[(1, 1e300)]]},
+                f_star=0.0,
+                f_star_status="proven",
+            ),
+            "Better than",
+        ),
     ],
 )
 def test_thin_and_extreme_results_still_give_a_page(tmp_path, results, expected):
