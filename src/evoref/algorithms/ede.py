@@ -110,7 +110,7 @@ ALGORITHM = Algorithm(
         "An equality's violation is |h| less the tolerance, as in the authors' code of 2010.",
     ),
     notes=(
-        "Without equalities the level is 0 and no gradients are taken, as the paper's tables imply.",
+        "Without equalities the level is 0 and no gradients are taken, as the paper implies.",
         "The paper names no bound repair: trials are reflected, and gradient steps clipped.",
     ),
 )

@@ -33,6 +33,7 @@ def search(run: Run, o: Options) -> None:
         f = o.f
         if 0.95 * end < t < end:
             power, f = 0.3 * power + 0.7 * 3.0, 0.3 * f + 0.7
+        run.level = first_level * (1 - t / end) ** power if t < end else 0.0
         if uniform(run) < 0.05:
             f = min(1.1, 1 + 0.05 * abs(normal(run)))
         repairing = t % d == 0
@@ -48,7 +49,6 @@ def search(run: Run, o: Options) -> None:
                     break
                 if size > n:
                     copy(x[n + below(run, size - n)], u)
-        run.level = first_level * (1 - t / end) ** power if t < end else 0.0
 
 
 @kernel

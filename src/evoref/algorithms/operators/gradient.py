@@ -42,15 +42,17 @@ def new_newton(run: Run, m: int) -> Newton:
 
 
 @kernel
-def aim(run: Run, newton: Newton, to_edge: bool) -> int:
+def aim(run: Run, newton: Newton, only_violated: bool) -> int:
     """Set r from the point that was evaluated last, and give its length.
 
-    r lists the violated g and all h. With `to_edge`, it lists only the violated h, less δ.
+    r lists the violated g, and all h or only the violated ones. In the second case the authors'
+    code moves an h by δ towards 0, but only if it has left out an earlier constraint.
     """
     values, m = constraint_values(run), 0
     for k in range(len(values)):
-        value, slack = values[k], run.tolerance if to_edge and k >= run.n_ineq else 0.0
-        if value > 0.0 if k < run.n_ineq else not to_edge or abs(value) > slack:
+        value, optional = values[k], only_violated and k >= run.n_ineq
+        if value > 0.0 if k < run.n_ineq else not optional or abs(value) > run.tolerance:
+            slack = run.tolerance if optional and m < k else 0.0
             newton.rows[m], newton.before[m] = k, value
             newton.residual[m] = value - math.copysign(slack, value)
             m += 1
