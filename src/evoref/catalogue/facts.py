@@ -15,6 +15,7 @@ class Facts:
     source: str
     n_ineq: int = 0
     n_eq: int = 0
+    maximize: bool = False
     f_star: float | None = None
     f_star_status: str | None = None  # proven, official, best_found or infeasible
     x_star: tuple[float, ...] | None = None  # None where it depends on an instance's constants

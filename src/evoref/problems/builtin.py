@@ -23,6 +23,7 @@ class BuiltIn(Problem):
             facts.lower,
             facts.upper,
             f_star=facts.f_star,
+            maximize=facts.maximize,
             x_star=facts.x_star if x_star is None else x_star,
             discrete=facts.discrete,
             noise=facts.parameters.get("noise", 0.0),  # type: ignore[arg-type]
