@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from evoref.formats.exporting import export
     from evoref.formats.loading import load
     from evoref.problems import problem
-    from evoref.problems.properties import profile
+    from evoref.studies.profile import profile
     from evoref.reporting import figures
     from evoref.reporting.report import report
     from evoref.results.tables import Results
@@ -45,7 +45,7 @@ _HOMES = {
     "merge": "studies.merge",
     "minimize": "studies.minimize",
     "problem": "problems",
-    "profile": "problems.properties",
+    "profile": "studies.profile",
     "rate": "analysis.rating",
     "report": "reporting.report",
     "run": "studies.run",

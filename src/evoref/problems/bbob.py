@@ -1,0 +1,5 @@
+"""The bbob suite, which the ioh package evaluates."""
+
+from evoref.problems.from_ioh import build
+
+__all__ = ["build"]

@@ -1,0 +1,5 @@
+"""The cec2013 suite, which the ioh package evaluates."""
+
+from evoref.problems.from_ioh import build
+
+__all__ = ["build"]
