@@ -116,4 +116,5 @@ ALGORITHM = Algorithm(
         "A difference is 1e-12 long, as the authors' are, but at least 1e-15 of the coordinate.",
         "A run ends at the budget, even inside a generation.",
     ),
+    notes=("A gradient step is charged n + 1 evaluations, as it is in the authors' code.",),
 )

@@ -143,6 +143,7 @@ ALGORITHM = Algorithm(
     },
     departures=("A run ends at the budget, even inside a generation.",),
     notes=(
+        "The defaults are the paper's. Code 1.0.1 comes with memory=5 and archive_rate=1.4.",
         "As in the C++ code, a later success overwrites the terminal value of CR in a memory cell.",
         "With constraints, a success that lowers the violation is weighted by that fall.",
     ),

@@ -4,6 +4,7 @@ Every probe is seeded, and evaluates only points of the box.
 """
 
 import time
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.polynomial import chebyshev
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 from evoref.core.problem import Problem
 from evoref.core.state import Matrix, Vector
 
-_CHORDS, _NODES, _LARGEST_DEGREE = 12, 24, 16
+_NODES, _LARGEST_DEGREE = 24, 16
 _SWAPS = 48  # each separates a given pair of variables with chance ½
 _CHUNK = 2**20  # numbers in the points and values of one chunk
 _KINDS = {0: "constant", 1: "linear", 2: "quadratic", 3: "cubic"}
@@ -49,11 +50,7 @@ def kinds(problem: Problem) -> list[str] | None:
     random, nodes = np.random.default_rng(1), chebyshev.chebpts1(_NODES)
     transform = np.linalg.inv(chebyshev.chebvander(nodes, _NODES - 1))
     sizes, scale = np.zeros((_NODES, 1)), np.zeros(1)
-    for chord in range(_CHORDS):
-        start, end = random.random((2, problem.dim))
-        if chord % 2:  # a long one, on which high powers show
-            high = random.random(problem.dim) < 0.5
-            start, end = abs(high - start / 4), abs(~high - end / 4)
+    for start, end in [*_long_chords(random, problem.dim, 6), *_pairs(random, problem, 4)]:
         try:
             values = _values(relaxed, start + (end - start) * (nodes[:, None] + 1) / 2)
         except Exception:
@@ -80,19 +77,13 @@ def separable(problem: Problem) -> NDArray[np.bool_]:
     """Whether f, each g and each h is a sum, or the largest or least, of one-variable terms.
 
     If so, swapping coordinates between two points keeps the sum, or the larger or the smaller, of
-    their values. Points close together are tried too, where a large bowl hides no ripples.
+    their values.
     """
-    random, width = np.random.default_rng(2), problem.upper - problem.lower
-    centre = np.full(problem.dim, 0.5)
-    if problem.x_star is not None:
-        centre = (problem.x_star - problem.lower) / np.where(width > 0, width, 1)
-    quadruples = []
-    for spread in (1.0, 1e-1, 1e-3):
-        for _ in range(_SWAPS):
-            a, b = centre + spread * (random.random((2, problem.dim)) - centre)
-            swap = random.random(problem.dim) < 0.5
-            points = np.array([a, b, np.where(swap, b, a), np.where(swap, a, b)])
-            quadruples.append(_values(problem, points))
+    random, quadruples = np.random.default_rng(2), []
+    for a, b in _pairs(random, problem, _SWAPS):
+        swap = random.random(problem.dim) < 0.5
+        points = np.array([a, b, np.where(swap, b, a), np.where(swap, a, b)])
+        quadruples.append(_values(problem, points))
     values = np.stack(quadruples, axis=1)
     values = np.where(np.isfinite(values).all(axis=0), values, 0.0)
     rounding = 1e-12 * np.median(abs(values[:, :_SWAPS]), axis=(0, 1)) + 1e-12 * abs(values).max(0)
@@ -119,6 +110,25 @@ def active(problem: Problem, x: Vector) -> int | None:
     if not ((at.g <= reach_g).all() and (abs(at.h) <= problem.tolerance + reach_h).all()):
         return None
     return int((at.g >= -reach_g).sum()) + problem.n_eq
+
+
+def _pairs(random: np.random.Generator, problem: Problem, count: int) -> Iterator[Matrix]:
+    """Pairs of points in the unit cube: anywhere, then ever closer to x* or the middle.
+
+    Close up, a large bowl hides no ripples.
+    """
+    centre, width = np.full(problem.dim, 0.5), problem.upper - problem.lower
+    if problem.x_star is not None:
+        centre = (problem.x_star - problem.lower) / np.where(width > 0, width, 1)
+    for spread in np.repeat([1.0, 1e-1, 1e-3], count):
+        yield centre + spread * (random.random((2, problem.dim)) - centre)
+
+
+def _long_chords(random: np.random.Generator, dim: int, count: int) -> Iterator[Matrix]:
+    """From near one corner to near the opposite one, so that high powers show."""
+    for _ in range(count):
+        corner = random.random(dim) < 0.5
+        yield abs(np.array([corner, ~corner]) - random.random((2, dim)) / 4)
 
 
 def _in_box(problem: Problem, unit: Matrix) -> Matrix:

@@ -67,10 +67,13 @@ def _show_for_reading(found: "Profile", name: Table, format: Format) -> None:
     if name == Table.problems:
         percent = pl.Series("rho", [f"{rho:9.4%}" for rho in table["rho"]])
         table = table.drop(_IMPLIED).with_columns(percent)
-    elif len(suites := {p.partition("/")[0] for p in found.problems["problem"]}) == 1:
-        table = table.with_columns(
-            pl.col("problems").str.replace_all(f"{suites.pop()}/", "", literal=True)
-        )
+    else:
+        names = found.problems["problem"].to_list()
+        members = [name.partition("/")[2] or name for name in names]
+        if len(set(members)) == len(members):  # g01 will do for cec2006/g01
+            table = table.with_columns(
+                pl.col("problems").str.replace_many(names, members, leftmost=True)
+            )
     print(("% " if format == Format.latex else "") + _TITLES[name])
     show(table, format)
     print()
