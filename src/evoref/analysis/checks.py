@@ -17,6 +17,7 @@ from evoref.analysis.ordering import (
     ordered,
 )
 from evoref.analysis.rounding import too_few_digits
+from evoref.analysis.words import listed
 from evoref.results.tables import Results
 
 
@@ -95,6 +96,14 @@ def findings(results: Results, runs: pl.DataFrame) -> pl.DataFrame:
     )
 
 
+def doubts(found: pl.DataFrame) -> list[tuple[str, str]]:
+    """The title of each check with more than notes among the findings, and whom it concerns."""
+    return [
+        (CHECKS[name].title, listed(cells["optimizer"].unique(maintain_order=True), 3))
+        for (name,), cells in found.remove(severity="note").group_by("check", maintain_order=True)
+    ]
+
+
 def _cells(runs: pl.DataFrame, condition: pl.Expr, detail: pl.Expr) -> pl.DataFrame:
     """The cells with runs that meet `condition`. `detail` sums up those runs of a cell."""
     return runs.filter(condition).group_by(CELL).agg(runs=pl.len(), detail=detail)
@@ -102,7 +111,7 @@ def _cells(runs: pl.DataFrame, condition: pl.Expr, detail: pl.Expr) -> pl.DataFr
 
 def _values(runs: pl.DataFrame) -> Iterator[_Found]:
     f, status = pl.col("f"), pl.col("f_star_status").fill_null("declared")
-    below = (pl.col("tier") == FEASIBLE) & (ERROR < -SLACK) & (status != "infeasible")  # noqa: SIM300
+    below = (pl.col("tier") == FEASIBLE) & (ERROR < -SLACK) & (status != "infeasible")
     point = pl.format(" at x = [{}]", pl.col("x").cast(pl.List(pl.String)).list.join(", "))
     words = pl.format(
         "Run {} has f = {}{}, and the optimum is {}.", "run", f, point.fill_null(""), "f_star"

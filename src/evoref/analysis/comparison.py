@@ -66,7 +66,7 @@ class Comparison:
         groups: dict[str, Tournament],
         success: tuple[float, bool, Target],
     ) -> None:
-        self.results, self.runs, self.groups, self._success = results, runs, groups, success
+        self.results, self.runs, self.groups, self.success = results, runs, groups, success
 
     @property
     def friedman_p(self) -> Any:
@@ -113,7 +113,7 @@ class Comparison:
     def successes(self) -> pl.DataFrame:
         """Each run, with whether and when it succeeded."""
         need_single_runs(self.results, "Running times")
-        return successes(self.results, self.runs, *self._success)
+        return successes(self.results, self.runs, *self.success)
 
     @cached_property
     def ert(self) -> pl.DataFrame:

@@ -9,8 +9,8 @@ from functools import cache
 
 import numpy as np
 import polars as pl
+import scipy  # its subpackages load on first use
 from numpy.typing import NDArray
-from scipy import special, stats
 
 from evoref.analysis.ordering import play
 
@@ -19,7 +19,7 @@ Floats = NDArray[np.float64]
 
 def holm(p: Floats, tests: int = 0) -> Floats:
     """Holm's adjusted p-values, in a family of at least `tests`. NaN stands for no test."""
-    done = np.count_nonzero(~np.isnan(p))
+    done = int(np.count_nonzero(~np.isnan(p)))
     order = np.argsort(p)[:done]
     adjusted = np.full(len(p), np.nan)
     steps = p[order] * (max(tests, done) - np.arange(done))
@@ -34,20 +34,20 @@ def friedman(ranks: Floats) -> float:
     spread = np.sum(centred**2)
     if spread == 0:
         return 1.0
-    return float(special.chdtrc(k - 1, (k - 1) * np.sum(centred.sum(axis=0) ** 2) / spread))
+    return float(scipy.special.chdtrc(k - 1, (k - 1) * np.sum(centred.sum(axis=0) ** 2) / spread))
 
 
 def sign_test(wins: int, losses: int) -> float:
     """Two-sided. Draws carry no sign and are left out."""
-    return float(stats.binomtest(wins, wins + losses).pvalue) if wins + losses else 1.0
+    return float(scipy.stats.binomtest(wins, wins + losses).pvalue) if wins + losses else 1.0
 
 
 def post_hoc(gaps: Floats, k: int, n: int) -> tuple[Floats, Floats]:
     """For gaps between mean ranks: the z test's p-values, and Nemenyi's (Demšar, 2006)."""
     z = np.abs(gaps) / _standard_error(k, n)
     distinct, where = np.unique(z.round(12), return_inverse=True)  # the range is slow to integrate
-    nemenyi = stats.studentized_range.sf(distinct * math.sqrt(2), k, np.inf)[where]
-    return 2 * special.ndtr(-z), nemenyi
+    nemenyi = scipy.stats.studentized_range.sf(distinct * math.sqrt(2), k, np.inf)[where]
+    return 2 * scipy.special.ndtr(-z), nemenyi
 
 
 def critical_difference(k: int, n: int, alpha: float) -> float:
@@ -57,7 +57,7 @@ def critical_difference(k: int, n: int, alpha: float) -> float:
 
 @cache
 def _range_quantile(k: int, alpha: float) -> float:
-    return float(stats.studentized_range.isf(alpha, k, np.inf))
+    return float(scipy.stats.studentized_range.isf(alpha, k, np.inf))
 
 
 def _standard_error(k: int, n: int) -> float:
@@ -86,7 +86,7 @@ def rank_sums(samples: pl.DataFrame, by: list[str]) -> pl.DataFrame:
     n, m, surplus, squares = (tests[c].to_numpy() for c in ("n", "m", "surplus", "squares"))
     with np.errstate(divide="ignore", invalid="ignore"):
         deviation = np.sqrt(n * m * squares / ((n + m) * (n + m - 1)))  # under permutation
-        p = np.minimum(2 * special.ndtr((1 - np.abs(surplus)) / deviation), 1)
+        p = np.minimum(2 * scipy.special.ndtr((1 - np.abs(surplus)) / deviation), 1)
         effect = 0.5 + surplus / (2 * n * m)
     fewer, more = np.minimum(n, m), np.maximum(n, m)
     for i in np.flatnonzero(tests["strict"].to_numpy() & (fewer <= 8) & (more <= 1000)):
@@ -101,4 +101,4 @@ def _exact(n: int, m: int, u: int) -> float:
     """SciPy's exact p-value, from two samples that are made to have this U."""
     beaten = (u + np.arange(n)) // n
     sample = beaten - 1 + np.arange(1, n + 1) / (n + 1)
-    return float(stats.mannwhitneyu(sample, np.arange(m), method="exact").pvalue)
+    return float(scipy.stats.mannwhitneyu(sample, np.arange(m), method="exact").pvalue)

@@ -7,7 +7,8 @@ import polars as pl
 from evoref.results import schema
 from evoref.results.tables import Results
 
-BATCH_ROWS = 400_000
+BATCH_ROWS = 150_000
+PASSES = 8  # each batch may cost a pass over all traces, so larger studies get larger batches
 
 _violation = pl.col("violation").fill_null(0.0)
 IS_FEASIBLE = pl.col("f").is_finite() & (_violation <= 0)  # of a row of a trace
@@ -30,11 +31,11 @@ def by_problem(
     traces = scan(results).select(*schema.RUN_KEY, "evaluation", "f", "violation", *columns)
     sizes = dict(traces.group_by("problem").len().collect(engine="streaming").iter_rows())
     batches: list[list[str]] = []
-    room = 0
+    room, total = 0, sum(sizes.values())
     for problem in filter(sizes.__contains__, problems):
         if sizes[problem] > room:
             batches.append([])
-            room = BATCH_ROWS
+            room = max(BATCH_ROWS, total // PASSES)
         batches[-1].append(problem)
         room -= sizes[problem]
     for batch in batches:

@@ -1,4 +1,4 @@
-"""Figures, panels and axes, placed by arithmetic: Matplotlib's layout passes cost more than a plot."""
+"""Figures and axes placed by arithmetic: Matplotlib's layout passes cost more than a plot."""
 
 import io
 import math
@@ -21,7 +21,7 @@ _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 class Figure(matplotlib.figure.Figure):
-    """A Matplotlib figure that keeps its look when saved, and shows in a notebook without pyplot."""
+    """A figure that keeps its look when saved, and shows in a notebook without pyplot."""
 
     def savefig(self, *args: Any, **kwargs: Any) -> None:
         with look():

@@ -13,26 +13,29 @@ if TYPE_CHECKING:
 PAGE_ROWS = 45  # a longer table is a longtable, which breaks across pages
 
 _GREEK = (
-    "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho "
+    "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho "
     "varsigma sigma tau upsilon varphi chi psi omega"
 )
-_MATHS = {
-    **{chr(0x3B1 + i): f"\\{name}" for i, name in enumerate(_GREEK.split())},
-    **dict(zip("ΓΔΘΛΞΠΣΥΦΨΩ", r"\Gamma \Delta \Theta \Lambda \Xi \Pi \Sigma \Upsilon \Phi \Psi \Omega".split(), strict=True)),
-    **dict(zip("±×·≤≥≈≠∞→−ο", r"\pm \times \cdot \leq \geq \approx \neq \infty \to - o".split(), strict=True)),
-}  # fmt: skip
+
+
+def _named(characters: str, names: str, form: str) -> dict[str, str]:
+    return dict(zip(characters, map(form.format, names.split()), strict=True))
+
+
 _CHARACTERS = {
     **{c: f"\\{c}" for c in "#$%&_{}"},
     **{c: f"{{{c}}}" for c in "[]*`"},  # after \\ or !, these would be syntax
-    **{c: f"${name}$" for c, name in _MATHS.items()},
-    **dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧ", "ABEZHIKMNOPTX", strict=True)),  # TeX has no others
-    **dict(zip("ßæÆøØłŁœŒı", [f"{{\\{n}}}" for n in ("ss", "ae", "AE", "o", "O", "l", "L", "oe", "OE", "i")], strict=True)),
-    **{"–": "--", "—": "---", "‘": "`", "’": "'", "“": "``", "”": "''", "⁄": "/", '"': r'\texttt{"}'},
-    "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}",
-    "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}",
-}  # fmt: skip
-_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327",
-                    "`'^~=u.\"rHvc", strict=True))  # fmt: skip
+    **_named("\\~^<>|", "backslash asciitilde asciicircum less greater bar", r"\text{}{{}}"),
+    **_named("αβγδεζηθικλμνξπρςστυφχψω", _GREEK, r"$\{}$"),
+    **_named("ΓΔΘΛΞΠΣΥΦΨΩ", "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega", r"$\{}$"),
+    **_named("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "A B E Z H I K M N O P T X o", "{}"),  # TeX has no others
+    **_named("±×·≤≥≈≠∞→√", "pm times cdot leq geq approx neq infty to surd", r"$\{}$"),
+    **_named("ßæÆøØłŁœŒı", "ss ae AE o O l L oe OE i", r"{{\{}}}"),
+    **_named("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0 1 2 3 4 5 6 7 8 9 -", "$^{}$"),
+    **_named('−–—‘’“”⁄"', r"$-$ -- --- ` ' `` '' / \texttt{\char34}", "{}"),
+}
+_MARKS = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327"
+_ACCENTS = dict(zip(_MARKS, "`'^~=u.\"rHvc", strict=True))
 _NUMBER = re.compile(r"(-?[0-9.]+)(?:e([+-][0-9]+))?")
 
 
@@ -48,7 +51,8 @@ def _character(character: str) -> str:
         return "-{}"  # two would join into a dash
     if " " <= character <= "~":
         return character
-    base, *rest = parts = unicodedata.normalize("NFKD", character)
+    parts = unicodedata.normalize("NFKD", character)
+    base, rest = parts[0], parts[1:]
     if rest and all(mark in _ACCENTS for mark in rest):
         result = _character(base)
         for mark in rest:

@@ -103,7 +103,8 @@ def _experiment(runs: pl.DataFrame, manifest: dict[str, Any]) -> Words:
         sizes = _span(runs.group_by(CELL).len()["len"])
         yield f". Each optimiser made {sizes} run{'s' * (sizes != '1')} on each problem."
     if problems["budget"].is_not_null().all():
-        yield f" A run ended after {_span(problems['budget'])} evaluations, or when the optimiser stopped"
+        yield f" A run ended after {_span(problems['budget'])} evaluations"
+        yield ", or when the optimiser stopped"
         if study.get("stop_at") is not None:
             yield f", or at an error of {study['stop_at']:g}"
         if study.get("timeout"):
@@ -121,8 +122,10 @@ def _experiment(runs: pl.DataFrame, manifest: dict[str, Any]) -> Words:
         f"from the study seed {study['seed']}, the problem's name and the run number, and was the "
         "same for every optimiser."
     )
-    if versions := manifest.get("versions"):
-        yield f" Software: {', '.join(f'{name} {v}' for name, v in versions.items())}."
+    setups = [manifest.get("versions"), *manifest.get("earlier_versions", ())]
+    for i, versions in enumerate(filter(None, setups)):
+        words = ", ".join(f"{name} {version}" for name, version in versions.items())
+        yield f" {'Some runs used' if i else 'The runs used'} {words}."
 
 
 def _statistics(comparison: Comparison, min_rd: float, infeasible: str) -> Words:
@@ -151,11 +154,11 @@ def _statistics(comparison: Comparison, min_rd: float, infeasible: str) -> Words
         scope = "each problem" if next(iter(groups)).family == "problem" else "all problems"
         yield f" The tests of a control against its rivals on {scope} formed one family."
         if not all(group.control_given for group in groups):
-            yield " Where the best ranked served as the control, the correction allowed for all pairs."
+            yield " Where the best ranked was the control, the correction counted all pairs."
     yield from (" Each family of tests was corrected by Holm's method", Cite("holm1979"))
     yield f" at a level of {next(iter(groups)).alpha:g}. Ratings follow CRS4EAs"
     yield Cite("vecek2014")
-    yield f", with one Glicko-2 period, a deviation RD of at least {min_rd:g} and intervals of ±2 RD."
+    yield f", with one Glicko-2 period, an RD of at least {min_rd:g} and intervals of ±2 RD."
 
 
 def _remarks(known: dict[str, dict[str, Any]], unknown: list[str]) -> Words:
@@ -175,7 +178,8 @@ def _remarks(known: dict[str, dict[str, Any]], unknown: list[str]) -> Words:
 
 def _optimizer(label: str, described: dict[str, Any]) -> Words:
     name = described.get("name", label)
-    yield f"{label}{'' if name == label else f' ({name})'}: {described.get('title', '').rstrip('.')}"
+    yield label if name == label else f"{label} ({name})"
+    yield f": {described.get('title', '').rstrip('.')}"
     if key := _ALGORITHMS.get(described.get("algorithm", "")):
         yield Cite(key)
     yield "."

@@ -104,7 +104,8 @@ def _boxes(axes: Axes, table: pl.DataFrame, styles: Styles) -> None:
         return
     quartiles = drawn.select(f"q{i}" for i in range(5)).to_numpy()
     value_axis(axes.xaxis, quartiles, drawn["draw"][0] or _SMALLEST, ticks=3)
-    strokes, outlines, colours = [], [], []
+    strokes: list[list[tuple[float, float]]] = []
+    outlines, colours = [], []
     for label, (low, q1, median, q3, high) in zip(drawn["optimizer"], quartiles, strict=True):
         y = place[label]
         top, bottom = y - 0.32, y + 0.32

@@ -1,30 +1,27 @@
 """`report`: one offline page, with the figures, tables and text of a paper beside it."""
 
 import re
-from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
-from evoref.analysis import protocols
-from evoref.analysis.checks import CHECKS, findings
+from evoref.analysis.checks import CHECKS, doubts
 from evoref.analysis.comparison import Comparison, compare
-from evoref.analysis.curves import Curves
-from evoref.analysis.measures import TOLERANCE, Target, summarise
-from evoref.analysis.rating import MIN_RD, ratings
+from evoref.analysis.measures import TOLERANCE, Target
+from evoref.analysis.rating import MIN_RD
 from evoref.analysis.words import count, listed
-from evoref.reporting import latex, style, tables
+from evoref.reporting import style, tables
+from evoref.reporting.computed import analyse
 from evoref.reporting.content import Piece
 from evoref.reporting.files import write_files
 from evoref.reporting.methods import Methods
-from evoref.reporting.sections import Analysis, GroupPages
+from evoref.reporting.supplement import supplement
 from evoref.results.cells import csv_text
 from evoref.results.tables import Results
 
 PAGE = "report.html"
-_PLOTTED_RUN = {"cec2006": "median", "cec2010": "best", None: "pointwise"}
 
 
 def report(
@@ -55,14 +52,17 @@ def report(
         relative=relative,
         target=target,
     )
-    analysis = _analyse(comparison, min_rd, _success(tolerance, relative, target))
+    analysis = analyse(comparison, min_rd)
+    # Only now, so that Matplotlib and the traces are not in memory together.
+    from evoref.reporting.sections import GroupPages
+
     groups: list[dict[str, Any]] = [
         {
             "name": name,
             "id": prefix + "group",
             "winner": group.winner,
             "verdict": comparison.verdicts[name],
-            "doubts": _doubts(analysis.tables["checks"].filter(group=name)),
+            "doubts": doubts(analysis.tables["checks"].filter(group=name)),
             "styles": style.styles(group.optimizers),
             "sections": GroupPages(analysis, name, group, prefix).sections(),
         }
@@ -88,7 +88,7 @@ def report(
     texts = csv | {
         "methods.tex": methods.latex(),
         "references.bib": methods.bibtex(),
-        "supplement.tex": _supplement(pieces),
+        "supplement.tex": supplement(pieces),
         PAGE: page,
     }
     files = {piece.path: piece.content for _, piece in pieces}
@@ -96,44 +96,6 @@ def report(
     folder = Path(out).expanduser()
     write_files(folder, files, "report")
     return folder / PAGE
-
-
-def _analyse(comparison: Comparison, min_rd: float, success: str) -> Analysis:
-    results, runs = comparison.results, comparison.runs
-    single_runs = not results.manifest.get("summary")
-    protocol = protocols.protocol_of(results) if single_runs else None
-    frames = {
-        "checks": findings(results, runs),
-        "ratings": ratings(runs, min_rd),
-        "ranks": comparison.ranks,
-        "pairs": comparison.pairs,
-    }
-    if single_runs:
-        frames["per_problem"] = comparison.per_problem
-        frames["measures"] = summarise(comparison.successes)
-    curves = Curves(results, runs, _PLOTTED_RUN[protocol])
-    if len(curves.table):
-        frames["profiles"] = curves.overall()
-        if protocol:
-            frames["checkpoints"] = protocols.checkpoints(results, runs, protocol)
-        if protocol == "cec2006":
-            frames["evaluations_to_success"] = protocols.evaluations_to_success(
-                comparison.successes
-            )
-    if protocol == "cec2010":
-        frames["cec2010_ranking"] = protocols.cec2010_ranking(runs)
-    official = protocol is not None and protocols.is_official(runs, protocol)
-    return Analysis(frames, curves, protocol, official, single_runs, success)
-
-
-def _success(tolerance: float, relative: bool, target: Target) -> str:
-    goal = "the optimum" if target is None else "the chosen target"
-    if target is not None and not isinstance(target, Mapping):
-        goal = f"the target {target}"
-    kind = "a relative" if relative else "an"
-    return (
-        f"A run succeeds if it is feasible, with {kind} error of at most {tolerance} from {goal}."
-    )
 
 
 def _overview(comparison: Comparison) -> dict[str, Any]:
@@ -150,14 +112,8 @@ def _overview(comparison: Comparison) -> dict[str, Any]:
         "description": study.get("description") or "",
         "presets": listed(x for x in labels if described.get(x, {}).get("kind") == "preset"),
         "notes": manifest.get("notes", []),
+        "skipped": manifest.get("skipped", {}),
     }
-
-
-def _doubts(found: pl.DataFrame) -> list[str]:
-    return [
-        f"{CHECKS[name].title.lower()} ({listed(cells['optimizer'].unique(maintain_order=True), 3)})"
-        for (name,), cells in found.remove(severity="note").group_by("check", maintain_order=True)
-    ]
 
 
 def _checks(found: pl.DataFrame) -> list[dict[str, Any]]:
@@ -181,31 +137,3 @@ def _prefixes(groups: list[str]) -> list[str]:
     if all(slugs) and len(set(slugs)) == len(slugs):
         return [f"{slug}_" for slug in slugs]
     return [f"{i}-{slug}_" for i, slug in enumerate(slugs, 1)]
-
-
-def _supplement(pieces: list[tuple[str, Piece]]) -> str:
-    """A document that holds the methods and every figure and table."""
-    lines = [
-        r"% Compile with: pdflatex supplement; bibtex supplement; then pdflatex twice more",
-        r"\documentclass{article}",
-        r"\usepackage[a4paper,margin=15mm]{geometry}",
-        r"\usepackage{booktabs,graphicx,longtable}",
-        r"\newcommand{\fit}[1]{\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{#1}}",
-        r"\begin{document}\raggedright",
-        r"\section*{Methods}\input{methods}",
-    ]
-    for group, piece in pieces:
-        title = latex.escape(f"{group}: {piece.title}" if group else piece.title)
-        heading = f"\\subsection*{{{title}}}\n{latex.escape(piece.caption)}\\par\\medskip"
-        if piece.content.startswith(rb"\begin{longtable}"):
-            lines.append(f"{heading}\n{{\\tiny\\tabcolsep=3pt\\input{{{piece.path}}}}}")
-            continue
-        body = f"\\fit{{\\small\\input{{{piece.path}}}}}"
-        if piece.kind == "picture":
-            size = r"width=\linewidth,height=.88\textheight,keepaspectratio"
-            body = f"\\includegraphics[{size}]{{{piece.path}}}"
-        lines.append(
-            f"\\par\\bigskip\\begin{{minipage}}{{\\linewidth}}{heading}\n{body}\\end{{minipage}}"
-        )
-    lines.append(r"\bibliographystyle{plain}\bibliography{references}")
-    return "\n".join([*lines, r"\end{document}", ""])

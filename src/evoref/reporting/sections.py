@@ -2,37 +2,24 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 
 import polars as pl
 
-from evoref.analysis.curves import Curves
 from evoref.analysis.ordering import INFEASIBLE
 from evoref.analysis.tournament import Tournament
 from evoref.analysis.words import count, listed
 from evoref.reporting import progress, rankings, style, tables
 from evoref.reporting.canvas import Figure
+from evoref.reporting.computed import Analysis
 from evoref.reporting.content import Picture, Piece, Section, Table
 
 PANELS = 12  # in one figure
 
 _CONVERGENCE = {
     "pointwise": "The median error so far, wherever at least half of the runs are feasible.",
-    "median": "The median run's error as CEC2006 asks: also while infeasible, where it is positive.",
+    "median": "The median run's error, as CEC2006 asks: while infeasible, only where positive.",
     "best": "The error of the best run once it is feasible, as CEC2010 asks.",
 }
-
-
-@dataclass
-class Analysis:
-    """What is computed once for all groups. `tables` become the CSV files, by name."""
-
-    tables: dict[str, pl.DataFrame]
-    curves: Curves
-    protocol: str | None
-    official: bool
-    single_runs: bool
-    success: str  # its definition, in words
 
 
 class GroupPages:
@@ -217,8 +204,8 @@ class GroupPages:
         facts = self.analysis.curves.facts
         if first := [problem for problem in self.traced if not facts[problem]["sampled"]]:
             words += (
-                f" On {listed(first, 4)} that median is unknown or not above the optimum, so the targets "
-                "start at the median of the runs' first feasible values."
+                f" On {listed(first, 4)} that median is unknown or not above the optimum, so the "
+                "targets start at the median of the runs' first feasible values."
             )
         if found := [problem for problem in self.traced if facts[problem]["found"]]:
             words += (

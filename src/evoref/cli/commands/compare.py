@@ -46,9 +46,8 @@ def command(
     format: FormatOption = Format.table,
 ) -> None:
     """Say who is better and how sure that is, by rank tests. As CSV it prints the ranks."""
-    from evoref.analysis.checks import CHECKS, findings
+    from evoref.analysis.checks import doubts, findings
     from evoref.analysis.comparison import compare
-    from evoref.analysis.words import listed
 
     comparison = compare(
         results,
@@ -64,9 +63,8 @@ def command(
     if table == Table.checks:
         show(found, format)
         return
-    for (name,), cells in found.remove(severity="note").group_by("check", maintain_order=True):
-        who = printable(listed(cells["optimizer"].unique(maintain_order=True)))
-        print(f"Warning: {CHECKS[name].title}: {who}. See --table checks.", file=sys.stderr)
+    for title, who in doubts(found):
+        print(f"Warning: {title}: {printable(who)}. See --table checks.", file=sys.stderr)
     if table or format == Format.csv:
         show(getattr(comparison, (table or Table.ranks).name), format)
     elif format == Format.json:

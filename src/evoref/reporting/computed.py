@@ -1,0 +1,57 @@
+"""All that a report computes, once for all groups, before anything is drawn."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import polars as pl
+
+from evoref.analysis import protocols
+from evoref.analysis.checks import findings
+from evoref.analysis.comparison import Comparison
+from evoref.analysis.curves import Curves
+from evoref.analysis.measures import Target, summarise
+from evoref.analysis.rating import ratings
+
+_PLOTTED_RUN = {"cec2006": "median", "cec2010": "best", None: "pointwise"}
+
+
+@dataclass
+class Analysis:
+    tables: dict[str, pl.DataFrame]  # they become the CSV files of these names
+    curves: Curves
+    protocol: str | None
+    official: bool  # the runs and budgets are the protocol's
+    single_runs: bool
+    success: str  # its definition, in words
+
+
+def analyse(comparison: Comparison, min_rd: float) -> Analysis:
+    results, runs = comparison.results, comparison.runs
+    single_runs = not results.manifest.get("summary")
+    protocol = protocols.protocol_of(results) if single_runs else None
+    tables = {"checks": findings(results, runs), "ratings": ratings(runs, min_rd)}
+    if single_runs:
+        tables["measures"] = summarise(comparison.successes)
+    curves = Curves(results, runs, _PLOTTED_RUN[protocol])
+    if len(curves.table):
+        tables["profiles"] = curves.overall()
+        if protocol:
+            tables["checkpoints"] = protocols.checkpoints(results, runs, protocol)
+        if protocol == "cec2006":
+            times = protocols.evaluations_to_success(comparison.successes)
+            tables["evaluations_to_success"] = times
+    if protocol == "cec2010":
+        tables["cec2010_ranking"] = protocols.cec2010_ranking(runs)
+    tables |= {"ranks": comparison.ranks, "pairs": comparison.pairs}
+    if single_runs:
+        tables["per_problem"] = comparison.per_problem
+    official = protocol is not None and protocols.is_official(runs, protocol)
+    return Analysis(tables, curves, protocol, official, single_runs, _success(*comparison.success))
+
+
+def _success(tolerance: float, relative: bool, target: Target) -> str:
+    goal = "the optimum"
+    if target is not None:
+        goal = "the problem's target" if isinstance(target, Mapping) else f"the target {target}"
+    kind = "a relative" if relative else "an"
+    return f"Success is a feasible result with {kind} error of at most {tolerance} from {goal}."
