@@ -6,7 +6,6 @@ part that is half written or damaged is never read as data.
 
 import hashlib
 import json
-import re
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -22,15 +21,10 @@ FORMAT, FORMAT_VERSION = "evoref results", 1
 MANIFEST = "evoref-manifest.json"
 PARTS = "evoref-runs"
 SPARE = f"{PARTS}/evoref-manifest.copy"  # for when the manifest is damaged
-PART_NAME = re.compile(r"[0-9a-f]{24}\.parquet")
 
 Manifest: TypeAlias = dict[str, Any]
 
 _HELD_WEIGHT = 200 * 2**20  # smaller results are held in memory, and outlast changes to the folder
-_SHAPE = {
-    **dict.fromkeys(("study", "optimizers", "groups", "fingerprints", "skipped"), dict),
-    **dict.fromkeys(("problems", "parts"), list),
-}
 
 
 def is_folder(path: str | PathLike[str]) -> bool:
@@ -49,7 +43,13 @@ def read(path: str | PathLike[str]) -> Results:
                     f"{describe_damage(folder, names)} Run the study again to redo their runs, or "
                     "copy the intact runs with `evoref merge FOLDER --out NEW`."
                 )
-            return results(folder, manifest)
+            found = results(folder, manifest)
+            found.scan_runs().select("optimizer", "problem", "run").collect()
+            return found
+        except pl.exceptions.PolarsError:
+            raise EvorefError(
+                f"{folder} is damaged: its runs are not those that {MANIFEST} describes."
+            ) from None
         except (EvorefError, FileNotFoundError):
             if read_manifest(folder)["parts"] == manifest["parts"]:
                 raise  # or else a study is running, and has just joined some parts
@@ -116,6 +116,8 @@ def read_manifest(folder: Path) -> Manifest:
 
 
 def _parsed(path: Path) -> Manifest | None:
+    from evoref.results.shape import Shape  # Pydantic is slow to load, and new studies need none
+
     try:
         if not path.is_file() or path.stat().st_size > limits.FILE_BYTES:
             return None
@@ -128,17 +130,9 @@ def _parsed(path: Path) -> Manifest | None:
                 f"{path.parent} has format version {version}, but this evoref reads only up to "
                 f"version {FORMAT_VERSION}. It was written by a newer release: upgrade evoref."
             )
-        return manifest if _well_formed(manifest) else None
+        Shape.model_validate(manifest)
+        return manifest
     except OSError as error:
         raise EvorefError(f"Cannot read {path}: {error.strerror}.") from None
-    except (ValueError, LookupError, TypeError, RecursionError, pl.exceptions.PolarsError):
+    except (ValueError, LookupError, TypeError, RecursionError):
         return None
-
-
-def _well_formed(manifest: Manifest) -> bool:
-    return (
-        all(isinstance(manifest[key], kind) for key, kind in _SHAPE.items())
-        and all(PART_NAME.fullmatch(p["file"]) and p["weight"] >= 0 for p in manifest["parts"])
-        and all(row["problem"] and row["budget"] for row in manifest["problems"])
-        and parts.problems(manifest["problems"])["problem"].is_unique().all()
-    )

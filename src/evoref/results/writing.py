@@ -117,9 +117,8 @@ class Folder:
     def _sweep(self) -> None:
         """Remove the parts that a kill left unlisted. Their hash shows that evoref wrote them."""
         listed = {part["file"] for part in self._parts}
-        for path in (self.path / store.PARTS).iterdir():
-            unlisted = store.PART_NAME.fullmatch(path.name) and path.name not in listed
-            if unlisted and store.is_intact(path):
+        for path in (self.path / store.PARTS).glob("*.parquet"):
+            if path.name not in listed and store.is_intact(path):
                 path.unlink()
 
     def _write(self, name: str, data: bytes) -> None:

@@ -12,7 +12,7 @@ from evoref.studies import process
 from evoref.studies.batches import Backlog, Batch, Lost
 from evoref.studies.process import Parcel
 
-_BATCH_SECONDS = 0.5
+_BATCH_SECONDS, _CONNECT_SECONDS = 0.5, 10
 _AHEAD = 2  # batches in flight for each thread, so that none waits for the scheduler
 _MOST_LOSSES = 5  # Dask itself tries a task on several workers before it counts as one
 
@@ -28,7 +28,9 @@ def connected(scheduler: Any) -> Iterator[Any]:
     except ImportError:
         raise EvorefError('A scheduler needs Dask: pip install "evoref[dask]".') from None
     try:
-        client = Client(scheduler, timeout=10, set_as_default=False, direct_to_workers=False)
+        client = Client(
+            scheduler, timeout=_CONNECT_SECONDS, set_as_default=False, direct_to_workers=False
+        )
     except (OSError, ValueError) as error:
         raise EvorefError(
             f"Cannot reach a Dask scheduler at {scheduler}: {error}. Check that `dask scheduler` "

@@ -5,6 +5,7 @@ of its own file or notebook does not count. Another local module counts whole, a
 name and version.
 """
 
+import copyreg
 import ctypes
 import dis
 import hashlib
@@ -16,7 +17,7 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache, partial
 from importlib import metadata
 from pathlib import Path, PurePath
-from types import CodeType, FunctionType, MethodType, ModuleType
+from types import CodeType, FunctionType, MappingProxyType, MethodType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -36,6 +37,7 @@ _BOOKKEEPING = {
 # These differ with the layout of the source, or with what else its notebook cell imports.
 _NO_EFFECT = {"NOP", "PUSH_NULL", "EXTENDED_ARG", "RESUME"}
 _UNVERSIONED = {"evoref", "numpy", "numba", "__main__"}  # a manifest has their versions anyway
+_WRAPPERS = ("builtins", "functools", "numba")  # their wrappers add only caches
 _DRIFTED: dict[str, tuple[str, dict[str, str]]] = {}  # after runs: the digest and parts before
 
 
@@ -210,10 +212,14 @@ _read = lru_cache(maxsize=4096)(_Code)
 
 def _state(value: Any) -> list[object]:
     """What pickling would keep of an object, less what it has merely cached."""
-    if hasattr(type(value), "cache_info") or isinstance(value, staticmethod | classmethod):
+    kind = type(value)
+    if kind.__module__.partition(".")[0] in _WRAPPERS and hasattr(value, "__wrapped__"):
         return [value.__wrapped__]
+    if kind is MappingProxyType:
+        return [dict(value)]
     try:
-        reduced = value.__reduce_ex__(4)
+        reducer = copyreg.dispatch_table.get(kind)
+        reduced = reducer(value) if reducer else value.__reduce_ex__(4)
     except Exception:  # such as a lock: its type is all that can be known
         return [getattr(value, "__dict__", None), getattr(value, "__name__", None)]
     if isinstance(reduced, str):

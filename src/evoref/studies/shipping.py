@@ -19,6 +19,7 @@ import cloudpickle
 
 from evoref._version import __version__
 from evoref.errors import EvorefError
+from evoref.frameworks.adapter import Adapter
 from evoref.paths import cache_folder
 from evoref.studies import usercode
 from evoref.studies.fingerprint import Fingerprint
@@ -37,13 +38,13 @@ def pack(player: Player, fingerprints: Sequence[Fingerprint]) -> Parcel:
         unambiguous = all(mark.files.items() <= files.items() for mark in fingerprints)
         pickled = _by_reference(player, error if not unambiguous else None)
     imported = [name for name in files if usercode.has_imported(name)]
-    data = pickle.dumps((_VERSIONS, code, imported, pickled))
+    data = pickle.dumps((_VERSIONS, _frameworks(player), code, imported, pickled))
     digest = hashlib.sha256(repr(sorted(code.items())).encode()).hexdigest()
     return Parcel(uuid.uuid4().hex, digest, player.timeout, data)
 
 
 def unpack(data: bytes) -> Player:
-    versions, code, imported, pickled = pickle.loads(data)
+    versions, frameworks, code, imported, pickled = pickle.loads(data)
     if versions != _VERSIONS:
         raise EvorefError(f"It has {_VERSIONS}, but the study needs {versions}.")
     _Shipped.code = code
@@ -52,7 +53,16 @@ def unpack(data: bytes) -> Player:
     for name in imported:  # for what they set up; their data files may not be on this machine
         with contextlib.suppress(Exception, SystemExit):
             import_module(name)
-    return pickle.loads(pickled)
+    player = pickle.loads(pickled)
+    for name, version in _frameworks(player).items():
+        if version != frameworks[name]:
+            raise EvorefError(f"Its {name} is version {version}, not {frameworks[name]}.")
+    return player
+
+
+def _frameworks(player: Player) -> dict[str, str]:
+    """Each machine has its own copy of a framework."""
+    return {o.name: o.describe().version for o in player.optimizers if isinstance(o, Adapter)}
 
 
 def _by_value(player: Player, modules: list[str]) -> bytes:

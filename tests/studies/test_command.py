@@ -1,0 +1,85 @@
+"""`evoref run` and `evoref merge`, as processes."""
+
+import signal
+
+import psutil
+import pytest
+
+import evoref
+from evoref.results import store
+from tests.studies.helpers import SEARCH, assert_same, command, is_gone, start, stored, until
+
+F9 = "ravber2025/f9"
+
+
+def test_a_study_is_run_rated_and_reported_beside_the_users_files(tmp_path):
+    (tmp_path / "mine.py").write_text(SEARCH + "\ndef broken(task): raise KeyError('[red]oops')")
+    (tmp_path / "s.toml").write_text(f'runs = 3\nbudget = 50\nproblems = "{F9}"\noptimizers = "de"')
+    out = tmp_path / "results" / "s"
+    out.mkdir(parents=True)
+    for name in ("report.html", "manifest.json"):
+        (out / name).write_text("mine")
+    flags = "-o", "Mine=mine.py:search", "-o", "mine.py:broken", "--budget", "1e2"
+    code, table, err = command("run", "s.toml", *flags, cwd=tmp_path)
+    assert code == 1, err
+    assert [line.split()[0] for line in table.splitlines()][-1] == "broken"
+    assert "3 runs failed" in err
+    assert "KeyError: '[red]oops'" in err
+    assert (out / "report.html").read_text() == (out / "manifest.json").read_text() == "mine"
+    assert "oops" in (out / "evoref-report" / "report.html").read_text()
+    assert evoref.load(out).runs["evaluations"].to_list() == [100] * 6 + [0] * 3
+
+    code, table, err = command("run", "s.toml", cwd=tmp_path)
+    assert (code, table) == (2, "")
+    assert "budget changed from 100 to 50" in err
+    assert "Traceback" not in err
+
+
+def test_shards_are_merged(tmp_path):
+    study = "run", "references", "--only", "de", "-p", F9, "--runs", 5, "--budget", 50, "-j", 1
+    for index in (1, 2):
+        assert command(*study, "--shard", f"{index}/2", cwd=tmp_path)[:2] == (0, "")
+    shards = sorted(tmp_path.glob("results/references-shard-*-of-2"))
+    assert command("merge", *shards, "--out", "all", cwd=tmp_path) == (0, "all holds 5 runs.\n", "")
+    assert_same(store.read(tmp_path / "all"), evoref.run("de", F9, runs=5, budget=50))
+
+
+BLOCKING = f"""
+import ctypes, os, pathlib
+from evoref.core.play import run_seed
+{SEARCH}
+def blocking(task):
+    if os.path.exists("block") and task.seed in [run_seed(1, "{F9}", n) for n in (5, 9)]:
+        pathlib.Path(f"blocked-{{os.getpid()}}").touch()
+        ctypes.PyDLL(None).sleep(600)
+    search(task)
+"""
+
+
+@pytest.mark.parametrize(
+    "how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL], ids=lambda s: s.name
+)
+def test_a_stopped_study_leaves_no_worker_and_resumes(tmp_path, how):
+    (tmp_path / "mine.py").write_text(BLOCKING)
+    (tmp_path / "block").touch()
+    out, spec = tmp_path / "out", f"{tmp_path}/mine.py:blocking"
+    flags = "-p", F9, "--runs", 12, "--budget", 30, "--jobs", 2, "--out", out
+    with start("run", "-o", spec, *flags, cwd=tmp_path) as process:
+        try:
+            until(lambda: list(tmp_path.glob("blocked-*")) and stored(out))
+            workers = psutil.Process(process.pid).children()
+            with pytest.raises(evoref.EvorefError, match="Another evoref is writing"):
+                evoref.run("de", F9, budget=30, out=out)
+            process.send_signal(how)
+            _, err = process.communicate(timeout=60)
+        finally:
+            process.kill()
+    assert workers
+    until(lambda: all(map(is_gone, workers)), 60)
+    if how != signal.SIGKILL:
+        assert process.returncode == 130
+        assert "to resume" in err
+        assert "Traceback" not in err
+    assert set(store.read(out).runs["status"]) == {"ok"}
+    study = {"runs": 12, "budget": 30, "jobs": 1}
+    assert_same(evoref.run(spec, F9, **study, out=out), evoref.run(spec, F9, **study))
