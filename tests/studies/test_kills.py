@@ -11,7 +11,8 @@ from evoref.results import store
 from tests.studies.helpers import assert_same
 
 # Each victim is forked from a process that has its imports and kernels loaded, which saves a second
-# a kill. Parts are flushed and joined all the time, so most kills land among the writes.
+# a kill. Parts are written and joined all the time, and the kill follows a random write by a random
+# delay, so that the load on the machine does not decide how far a victim gets.
 KILLER = """
 import os, random, signal, sys, time, traceback
 from pathlib import Path
@@ -23,21 +24,19 @@ names, out = (["de", "pso"], ["ravber2025/f9", "cec2006/g06"]), Path("out")
 evoref.run(*names, runs=1, budget=10, jobs=1, progress=False).manifest
 rng = random.Random(1)
 for kill in range(50):
-    reading, started = os.pipe()
+    reading, writes = os.pipe()
     if not (victim := os.fork()):
         try:
-            commit = writing.Folder.commit
-            def announced(*arguments):
-                os.write(started, b".")
-                commit(*arguments)
-            writing.Folder.commit = announced
+            sync = os.fsync
+            os.fsync = lambda descriptor: (os.write(writes, b"."), sync(descriptor))
             evoref.run(*names, runs=100_000, budget=20_000, jobs=1, out=out, progress=False)
         except BaseException:
             traceback.print_exc()
         os._exit(1)
-    os.close(started)
-    assert os.read(reading, 1)
-    time.sleep(rng.uniform(0, 0.12))
+    os.close(writes)
+    for _ in range(rng.randint(1, 24)):
+        assert os.read(reading, 1)
+    time.sleep(rng.expovariate(500))
     os.kill(victim, signal.SIGKILL)
     assert os.waitpid(victim, 0)[1] == signal.SIGKILL
     os.close(reading)

@@ -221,7 +221,8 @@ class Mine(Base):
     def __init__(self): self.size, self.settings = 0.66, Settings()
     def __call__(self, task, first, second=0.67, *, third=0.68):
         def inner(): return F
-        return WEIGHTS, NAMES, TABLE, PATTERN, LOCK, RNG, CHAIN, norm, compiled, cached, recursive, closure
+        print(WEIGHTS, NAMES, TABLE, PATTERN, LOCK, RNG, CHAIN)
+        return norm, compiled, cached, recursive, closure
 
 def unused(): return 0.98
 mine = functools.partial(Mine(), first=0.69)

@@ -1,14 +1,17 @@
 """`evoref.run`: its arguments, study files, seeds and what it returns."""
 
+import dataclasses
 import pickle
 import random
 import subprocess
 import sys
 from functools import partial
 
+import hypothesis
 import numpy as np
 import polars as pl
 import pytest
+from hypothesis import strategies as st
 
 import evoref
 from evoref import EvorefError, Problem
@@ -16,6 +19,7 @@ from evoref.core.play import play, run_seed
 from evoref.frameworks import NotReady
 from evoref.results import schema, store
 from evoref.studies import builtin, optimizers, settings
+from evoref.studies.plan import Plan
 from tests.studies.helpers import SEARCH, assert_same, search
 
 F9 = "ravber2025/f9"
@@ -257,7 +261,10 @@ runs = 2
 budget_per_dim = 20
 out = "kept"
 problems = ["ravber2025/f9", "code (new)/mine.py:line"]
-optimizers = ["de", { use = "code (new)/mine.py:at(F=0.25)", label = "../<b>[red]\\n", group = "G" }]
+optimizers = [
+    "de",
+    { use = "code (new)/mine.py:at(F=0.25)", label = "../<b>[red]\\n", group = "G" },
+]
 """
 MINE = f"""import evoref
 {SEARCH}
@@ -312,6 +319,26 @@ def test_a_bad_study_file_is_explained(content, message, tmp_path):
     (tmp_path / "s.toml").write_bytes(content)
     with pytest.raises(EvorefError, match=message):
         evoref.run(tmp_path / "s.toml")
+
+
+VALUES = st.recursive(
+    st.booleans() | st.integers() | st.floats() | st.text() | st.sampled_from(["de", F9, "1/2"]),
+    lambda inner: st.lists(inner) | st.dictionaries(st.sampled_from(["use", "label", "x"]), inner),
+    max_leaves=4,
+)
+
+
+@hypothesis.settings(derandomize=True, deadline=None, max_examples=300, database=None)
+@hypothesis.given(st.sampled_from(dataclasses.fields(settings.Study)), VALUES)
+def test_any_value_of_any_key_gives_a_plan_or_a_clear_error(key, value):
+    given = {"optimizers": "de", "problems": F9, "budget": 10, key.name: value}
+    try:
+        plan = Plan(settings.study(None, given))
+    except EvorefError as error:
+        message = str(error)
+    else:
+        message = plan.entries[0].label
+    assert message
 
 
 @pytest.mark.parametrize("name", builtin.files())

@@ -48,7 +48,9 @@ class _Timed:
 
     def _interrupt(self, *_: object) -> None:
         if self.task and not self.task._referee.timed_out:
-            self.task._referee.timed_out = True
+            referee = self.task._referee
+            referee.timed_out, referee.deadline = True, 0.0
+            referee.state["pause_at"] = 0  # if this is swallowed, the next evaluation raises again
             raise RunTimeout
 
 
