@@ -14,6 +14,8 @@ BUDGET = 10**12
 RUNS = 1_000_000  # of one optimiser on one problem
 STUDY_RUNS = 100_000_000
 FILE_BYTES = 4 * 2**30  # one imported file
+TABLE_COLUMNS = 16_384  # of one imported table
+TABLE_CELLS = 500_000_000
 NAME_LENGTH = 100_000
 TOURNAMENT = 500  # optimisers in one group of a comparison, which tests every pair
 
