@@ -45,7 +45,7 @@ def _load(
     sources: Annotated[
         list[Path],
         typer.Argument(
-            metavar="SOURCE...",
+            metavar="SOURCE",
             help="A results folder, a CSV, TSV or xlsx file, or a folder of EARS, IOHprofiler, "
             "COCO or CEC files. Several sources merge.",
         ),
@@ -80,6 +80,13 @@ def _load(
         str | None,
         _option("--group", "prefix|none", "A tournament for each prefix (DE-...), or one for all."),
     ] = None,
+    instances: Annotated[
+        str | None,
+        _option("--instances", "pool|apart", "A function's instances as runs, or as problems."),
+    ] = None,
+    renumber: Annotated[
+        bool, _option("--renumber", None, "Two values under one run number are two runs.")
+    ] = False,
     column: Annotated[
         list[str] | None,
         _option("--column", "ROLE=HEADING", "What a column holds, as in f=Cost. Repeatable."),
@@ -105,7 +112,7 @@ def _load(
 
     results = load(
         sources,
-        maximize=maximize or maximize_on,
+        maximize=maximize or maximize_on or None,
         f_star=by_problem("--f-star", f_star or []),
         values=values,
         suite=suite,
@@ -113,9 +120,11 @@ def _load(
         draw=draw,
         runs=runs,
         group=group,
-        columns=dict(map(_role, column or [])),
+        instances=instances,
+        renumber=renumber,
+        columns=dict(map(_role, column or [])) or None,
         across=across,
-        sheet=sheet,
+        sheet=sheet or None,
         decimal=decimal,
         encoding=encoding,
         format=source_format,

@@ -1,15 +1,64 @@
 """`load`: the same `Results` from any supported source."""
 
-from typing import Any
+import os
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from typing import Any, TypeAlias
 
 import polars as pl
 
-from evoref.results import schema
+from evoref.errors import EvorefError, unknown
+from evoref.formats import companion, csv, files, parquet
+from evoref.formats.assembly.results import assemble
+from evoref.formats.contract import Found
+from evoref.formats.options import Options
+from evoref.formats.registry import formats
+from evoref.results import store
 from evoref.results.tables import Results
 
+Source: TypeAlias = Any  # a path, a Polars or pandas frame, a `Results`, or a list of them
 
-def load(source: Any, *, maximize: Any = None, f_star: Any = None, **options: Any) -> Results:
+_ARCHIVES = (".zip", ".gz", ".tgz", ".tar", ".bz2", ".xz", ".7z", ".rar")
+
+
+def load(
+    source: Source,
+    *,
+    maximize: bool | Collection[str] | None = None,
+    f_star: float | Mapping[str, float] | None = None,
+    values: str | None = None,
+    suite: str | None = None,
+    budget: int | None = None,
+    draw: float | None = None,
+    runs: int | None = None,
+    group: str | Mapping[str, str] | None = None,
+    instances: str | None = None,
+    renumber: bool = False,
+    columns: Mapping[str, str] | None = None,
+    across: str | None = None,
+    sheet: str | Collection[str] | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
+    format: str | None = None,
+) -> Results:
     """Read results from a path, a data frame or a `Results`, or from a list of them, merged.
+
+    A path is a results folder; a CSV, TSV, xlsx or Parquet table; or a folder of EARS,
+    IOHprofiler, COCO or CEC files. The options say what the files cannot:
+
+    - `maximize`: True, or the problems on which larger is better.
+    - `f_star`: the optimum of every problem, or of some by name.
+    - `values`: "raw", or "errors" for distances from the optimum.
+    - `suite`: the built-in suite that names such as F1 or g06 belong to.
+    - `budget`, `draw`: the evaluations allowed, and the distance within which results draw.
+    - `runs`: keep each optimiser's first so many runs on each problem.
+    - `group`: "prefix" (DE-pymoo is in DE), "none", or each optimiser's group by label.
+    - `instances`: "apart" keeps a function's instances as problems of their own.
+    - `renumber`: two values under one run number are two runs, not a mistake.
+    - `columns`: headings by role, as in {"f": "Cost"}.
+    - `across`: what a wide table has a column for: "optimizers", "problems" or "runs".
+    - `sheet`, `decimal` ("point" or "comma"), `encoding`, `format`.
 
     The tables conform to `results.schema`. In `runs`, `group` ("" if none), `status` and `feasible`
     are never null; `violation` is null exactly where `f` is (a run with no result, which is not
@@ -20,17 +69,120 @@ def load(source: Any, *, maximize: Any = None, f_star: Any = None, **options: An
     - `summary`: true for a table of means, which has one row a cell and no single runs.
     - `sources`: the names of the files and folders that were read.
     """
-    sources = source if isinstance(source, list | tuple) else [source]
-    if len(sources) == 1 and isinstance(sources[0], Results):
-        return sources[0]
-    tables = [s if isinstance(s, pl.DataFrame) else pl.read_csv(s) for s in sources]
-    runs = schema.conform(pl.concat(tables, how="diagonal_relaxed"), schema.RUNS).with_columns(
-        pl.col("group").fill_null(""),
-        pl.col("status").fill_null("ok"),
-        violation=pl.when(pl.col("f").is_not_null()).then(pl.col("violation").fill_null(0.0)),
-    )
-    runs = runs.with_columns(feasible=pl.col("violation").eq_missing(0))
-    problems = runs.select(pl.col("problem").unique(maintain_order=True)).with_columns(
-        maximize=pl.lit(bool(maximize)), f_star=pl.lit(f_star), draw=schema.DRAW
-    )
-    return Results(runs, None, schema.conform(problems, schema.PROBLEMS), {"notes": []})
+    options = Options(**{name: value for name, value in locals().items() if name != "source"})
+    if format is not None and format not in formats():
+        raise unknown("format", format, formats())
+    sources = list(source) if isinstance(source, list | tuple) else [source]
+    if not sources:
+        raise EvorefError("There is nothing to load: the list of sources is empty.")
+    paths = [Path(s).expanduser() for s in sources if isinstance(s, str | os.PathLike)]
+    try:
+        if len(sources) == 1 and options == Options():  # nothing to change
+            if isinstance(sources[0], Results):
+                return sources[0]
+            if paths and store.is_folder(paths[0]):
+                return store.read(paths[0])
+        found = _read_all(sources, options)
+    except OSError as error:
+        raise EvorefError(f"Cannot read {error.filename}: {error.strerror}.") from None
+    return assemble(found, options, [path.resolve().name for path in paths])
+
+
+def _read_all(sources: list[Source], options: Options) -> list[Found]:
+    found: list[Found] = []
+    loose: list[Path] = []  # read together, as a shell's pattern gives a folder's files one by one
+    for number, source in enumerate(sources, 1):
+        name = f"source {number}" if len(sources) > 1 else "the data frame"
+        if isinstance(source, str | os.PathLike):
+            path = Path(source).expanduser()
+            if "\0" in str(path) or not path.exists():
+                raise EvorefError(f"There is no file or folder {str(path)!r}.")
+            if not path.is_dir():
+                loose.append(path)
+                continue
+        found += _read_files(loose, options)
+        loose = []
+        if isinstance(source, Results):
+            found.append(Found.of(source, f"source {number}"))
+        elif isinstance(source, pl.DataFrame | pl.LazyFrame):
+            found.append(parquet.parse(source.lazy().collect(), name, name, options))
+        elif isinstance(source, str | os.PathLike):
+            found += _read_folder(path, options)
+        elif hasattr(source, "to_csv"):  # pandas, which Polars converts only through PyArrow
+            found.append(csv.parse(source.to_csv(lineterminator="\n"), name, name, options))
+        else:
+            raise EvorefError(
+                f"Cannot load a {type(source).__name__}. Give a path, a data frame or results."
+            )
+    return found + _read_files(loose, options)
+
+
+def _claimant(path: Path) -> str | None:
+    return next((name for name, form in formats().items() if form.claims(path)), None)
+
+
+def _read_files(paths: list[Path], options: Options) -> list[Found]:
+    batches: dict[tuple[str, Path | None], list[Path]] = defaultdict(list)
+    for path in paths:
+        if path.suffix.lower() in _ARCHIVES:
+            raise EvorefError(f"{path} is an archive. Unpack it, and give the folder.")
+        if companion.is_one(path):
+            if len(paths) == 1:
+                raise EvorefError(f"{path} only accompanies an export. Give the export itself.")
+            continue
+        name = options.format or _claimant(path) or "csv"
+        extra = path.with_name(companion.NAME) if formats()[name].folder else companion.beside(path)
+        batches[name, extra if os.path.isfile(extra) else None].append(path)
+    return _read_batches(batches, options)
+
+
+def _read_folder(folder: Path, options: Options) -> list[Found]:
+    if store.is_folder(folder):
+        return [Found.of(store.read(folder), str(folder))]
+    paths = files.under(folder)
+    parents = dict.fromkeys(path.parent for path in paths)
+    if studies := [str(parent) for parent in parents if store.is_folder(parent)]:
+        raise EvorefError(
+            f"{folder} holds results folders. Name those to read: {files.some(studies)}."
+        )
+    exports = {path.parent: path for path in paths if path.name == companion.NAME}
+    extras = {p: next((exports[f] for f in (p, *p.parents) if f in exports), None) for p in parents}
+    batches: dict[tuple[str, Path | None], list[Path]] = defaultdict(list)
+    tables, left = [], []
+    for path in paths:
+        if companion.is_one(path) or path.name == companion.NAMES:
+            continue
+        name = _claimant(path)
+        if options.format == "ears" and path.suffix.lower() == ".txt" and "_" in path.stem:
+            name = "ears"
+        if name and options.format in (None, name) and formats()[name].folder:
+            batches[name, extras[path.parent]].append(path)
+        elif name and options.format in (None, name):
+            tables.append(path)
+        elif path.suffix.lower() == ".txt":
+            left.append(path)
+    if batches:
+        found, left = _read_batches(batches, options), left + tables
+    else:
+        found = _read_files([path for path in tables if path.parent == folder], options)
+        left += [path for path in tables if path.parent != folder]
+    if not found:
+        raise EvorefError(
+            f"{folder} holds no results that evoref knows: no results folder, no tables, and no "
+            "files of EARS (DE_SphereD30.txt), IOHprofiler (IOHprofiler_f1_Sphere.json), COCO "
+            "(.info) or CEC (DE_1_10.txt). Name a file, or the folder that holds such files."
+        )
+    if left:
+        found[0].notes.append(f"These files are not read: {files.some(left)}.")
+    return found
+
+
+def _read_batches(
+    batches: dict[tuple[str, Path | None], list[Path]], options: Options
+) -> list[Found]:
+    found = []
+    for (name, extra), paths in batches.items():
+        form = formats()[name]
+        read = form.read(paths, options)
+        found += companion.restore(extra, read, is_table=not form.folder) if extra else read
+    return found

@@ -1,0 +1,1 @@
+"""From what the readers found to one set of results."""

@@ -1,0 +1,113 @@
+"""The steps from what the readers found to `Results`."""
+
+from typing import Any
+
+import polars as pl
+
+from evoref.errors import EvorefError
+from evoref.formats import labels
+from evoref.formats.assembly import merging, problems, values
+from evoref.formats.contract import CELL, Found
+from evoref.formats.options import Options
+from evoref.results import schema
+from evoref.results.tables import Results
+
+
+def assemble(sources: list[Found], options: Options, names: list[str]) -> Results:
+    notes = [note for found in sources for note in found.notes]
+    rows = _stack(sources, options)
+    rows = labels.unify(rows, notes)
+    rows = problems.name(rows, options, notes)
+    rows = problems.settle(rows, options, notes)
+    rows = values.complete(values.with_results(rows, sources), notes)
+    scales = rows.filter("traced").select("source", "local", "id", "maximize", "offset", "sign")
+    rows = merging.merge(rows, options.renumber, notes)
+    if options.instances != "apart":
+        rows = merging.pool(rows, notes)
+    if options.runs:
+        kept = rows.filter(pl.col("run").rank("ordinal").over(CELL) <= options.runs)
+        if left := rows.height - kept.height:
+            notes.append(f"Runs after the first {options.runs:,}, left out as asked: {left:,}.")
+        rows = kept
+    rows = _grouped(rows, options, notes)
+    keys = rows.select(*schema.RUN_KEY, id="trace").drop_nulls("id")
+
+    def traces() -> pl.LazyFrame:
+        parts = scales.join(keys, on="id", how="semi").partition_by("source")
+        found = [values.traces(sources[part["source"][0]], part) for part in parts]
+        if not found:
+            return schema.TRACES.to_frame().lazy()
+        steps = pl.concat(found).join(keys.lazy(), on="id", maintain_order="left")
+        return steps.select(schema.TRACES.names())
+
+    manifest = _manifest(sources) | {"sources": names, "notes": list(dict.fromkeys(notes))}
+    if sources[0].summary:
+        manifest["summary"] = True
+    facts = rows.select(schema.PROBLEMS.names()).unique(
+        "problem", keep="first", maintain_order=True
+    )
+    return Results(
+        schema.conform(rows.select(schema.RUNS.names()), schema.RUNS), traces, facts, manifest
+    )
+
+
+def _stack(sources: list[Found], options: Options) -> pl.DataFrame:
+    filled = [found for found in sources if found.rows.height]
+    if not filled:
+        raise EvorefError("The sources hold no runs.")
+    files = {found.summary: found.rows["file"][0] for found in filled}
+    if len(files) > 1:
+        raise EvorefError(
+            f"{files[True]} is a table of means and {files[False]} holds single runs. A mean "
+            "cannot be ranked against a run: load them apart."
+        )
+    rows = pl.concat(found.rows.with_columns(source=i) for i, found in enumerate(sources))
+    exact = pl.col("exact").fill_null(False)
+    return rows.with_columns(
+        *(
+            pl.when(exact).then(role).otherwise(pl.col(role).str.normalize("NFC")).alias(role)
+            for role in CELL
+        ),
+        pl.col("exact", "traced", "from_points").fill_null(False),
+        is_error=pl.col("is_error").fill_null(~exact & (options.values == "errors")),
+        local="id",
+        id=pl.int_range(pl.len()),
+    )
+
+
+def _grouped(rows: pl.DataFrame, options: Options, notes: list[str]) -> pl.DataFrame:
+    """An optimiser is in one group. A column that groups problems instead is no tournament."""
+    stated = rows.select("optimizer", "group").unique(maintain_order=True)
+    optimizers = stated["optimizer"].unique(maintain_order=True).to_list()
+    stated = stated.filter(pl.col("group") != "")
+    if options.group:
+        groups = labels.groups(optimizers, options.group)
+    elif stated["optimizer"].is_duplicated().any():
+        groups = {}
+        notes.append("The groups are not read, because some optimiser is in several.")
+    else:
+        groups = dict(stated.iter_rows())
+    groups = dict.fromkeys(optimizers, "") | groups
+    return rows.with_columns(group=pl.col("optimizer").replace_strict(groups))
+
+
+def _manifest(sources: list[Found]) -> dict[str, Any]:
+    """Every optimiser's description, and the settings and versions on which the sources agree."""
+    manifests = [found.manifest for found in sources if found.manifest]
+    if len(sources) == 1:
+        return dict(sources[0].manifest)
+    merged: dict[str, Any] = {}
+    for manifest in manifests:
+        for label, described in manifest.get("optimizers", {}).items():
+            first = merged.setdefault("optimizers", {}).setdefault(label, described)
+            if first.get("parameters") != described.get("parameters"):
+                raise EvorefError(
+                    f"{label!r} has other parameters in one source than in another, so its runs "
+                    "cannot be pooled. Run one of them under a label of its own."
+                )
+    for part in ("study", "versions") if manifests else ():
+        first, *others = (manifest.get(part) or {} for manifest in manifests)
+        merged[part] = {k: v for k, v in first.items() if all(o.get(k) == v for o in others)}
+    if len(manifests) < len(sources) and "study" in merged:  # they hold only for some runs
+        merged["study"] = {"protocol": merged["study"].get("protocol")}
+    return merged

@@ -1,0 +1,98 @@
+"""Text tables: CSV, TSV and their kin."""
+
+import csv
+import io
+import re
+from collections import Counter
+from itertools import islice, zip_longest
+from pathlib import Path
+
+import polars as pl
+
+from evoref.errors import EvorefError
+from evoref.formats import files
+from evoref.formats.contract import Format, Found
+from evoref.formats.options import Options
+from evoref.formats.tables import grid, layouts
+from evoref.results.cells import csv_text, unguarded
+from evoref.results.tables import Results
+
+SAMPLE = 2**16  # characters, in which the separator is found
+
+
+def _read(paths: list[Path], options: Options) -> list[Found]:
+    return [parse(files.read_text(p, options.encoding), str(p), p.stem, options) for p in paths]
+
+
+def parse(text: str, name: str, label: str, options: Options) -> Found:
+    if "\0" in text[:2]:
+        raise EvorefError(f"{name} is not UTF-8 text. Name its encoding, as in --encoding utf-16.")
+    cells = _cells(text, name).with_columns(unguarded(pl.exclude("line")))
+    return layouts.read(grid.table(name, cells, (options.columns or {}).values()), label, options)
+
+
+def _cells(text: str, name: str) -> pl.DataFrame:
+    if stated := re.match(r'"?sep=([,;\t|])"?\n', text):  # a line for Excel
+        text = text[stated.end() - 1 :]
+    separator, width = _separator(text, stated[1] if stated else "\t;,|")
+    height = text.count("\n") + (not text.endswith("\n"))
+    grid.check_shape(name, height, width)
+    if separator != " " and f'{separator} "' not in text:
+        try:
+            cells = pl.read_csv(
+                text.encode(),
+                has_header=False,
+                separator=separator,
+                schema=dict.fromkeys(map(str, range(width)), pl.String),
+                missing_columns="insert",
+            )
+            if cells.height == height:
+                return cells.with_row_index("line", 1)
+        except pl.exceptions.PolarsError:
+            pass
+    return _loose_cells(text, name, separator)
+
+
+def _loose_cells(text: str, name: str, separator: str) -> pl.DataFrame:
+    """Slower than Polars, but it takes spaces and stray quotes, and knows the line of a fault."""
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+    rows, starts = [], [1]
+    try:
+        for row in reader:
+            rows.append(row)
+            starts.append(reader.line_num + 1)
+    except csv.Error as error:
+        raise EvorefError(
+            f'{name}, line {starts[-1]}: {error}. Close each quote, and write one inside as "".'
+        ) from None
+    grid.check_shape(name, len(rows), max(map(len, rows), default=0))
+    columns = [pl.Series(str(i), c, pl.String) for i, c in enumerate(zip_longest(*rows))]
+    return pl.DataFrame([pl.Series("line", starts[:-1], pl.Int64), *columns])
+
+
+def _separator(text: str, candidates: str) -> tuple[str, int]:
+    """The one that splits the most of the first lines alike, and the most cells that it gives."""
+    sample = text[: max(text.find("\n", SAMPLE), 0) or 100 * SAMPLE]
+    lines = re.sub(r'"[^"]*"', "q", sample).split("\n")
+    lines = list(islice(filter(str.strip, lines), 200))
+
+    def agreement(separator: str) -> int:
+        counts = Counter(line.count(separator) for line in lines if separator in line)
+        return max(counts.values(), default=0)
+
+    best = max(candidates, key=agreement)
+    if not agreement(best):
+        return " ", 1
+    return best, 1 + max(line.count(best) for line in lines)
+
+
+def _write(results: Results, path: Path) -> list[str]:
+    table = results.runs.join(results.problems, on="problem", how="left", maintain_order="left")
+    # The byte-order mark is how Excel knows UTF-8.
+    path.write_text(csv_text(table), encoding="utf-8-sig", newline="")
+    return []
+
+
+FORMAT = Format(
+    claims=lambda path: path.suffix.lower() in (".csv", ".tsv", ".tab"), read=_read, write=_write
+)

@@ -1,0 +1,107 @@
+"""Numbers as people write them. What can be read in two ways is refused, never guessed."""
+
+import polars as pl
+
+from evoref.errors import EvorefError
+
+LOOKS_NUMERIC = r"^[(+\-−]?\s*[.,]?\d"
+NO_VALUE = r"(?i)^([-–—?]+|n/?a|n\.a\.|<na>|[+-]?nan|null|none|missing|fail(ed)?|#[\w/]+[!?]?)$"
+_EXPONENT = r"(e[+-]?[0-9]+)?$"
+_POINT = rf"^[+-]?(([0-9]+|[1-9][0-9]{{0,2}}(,[0-9]{{3}})+)(\.[0-9]*)?|\.[0-9]+){_EXPONENT}"
+_COMMA = rf"^[+-]?(([0-9]+|[1-9][0-9]{{0,2}}(\.[0-9]{{3}})+)(,[0-9]*)?|,[0-9]+){_EXPONENT}"
+_GROUPED = r"^[+-]?[1-9][0-9]{0,2}([ '’][0-9]{3})+([.,][0-9]+)?$"
+
+
+def place(row: dict[str, object]) -> str:
+    """Where a row with `file`, and perhaps `line` and `heading`, came from."""
+    line, heading = row.get("line"), row.get("heading")
+    return (
+        f"{row['file']}" + f", line {line}" * bool(line) + f", column {heading!r}" * bool(heading)
+    )
+
+
+def written(number: pl.Expr) -> pl.Expr:
+    """A number as text that has one reading: 1.234 becomes 1.2340, and 3.0 becomes 3."""
+    text = number.cast(pl.String).str.strip_suffix(".0")
+    return text.str.replace(r"^(-?[1-9][0-9]{0,2}\.[0-9]{3})$", "${1}0")
+
+
+def parse(cells: pl.DataFrame, decimal: str | None = None) -> pl.Series:
+    """The numbers in the column `text`: null for an empty cell, NaN for one such as n/a."""
+    plain = cells["text"].cast(pl.Float64, strict=False)
+    if decimal != "comma" and plain.null_count() == cells["text"].null_count():
+        return plain
+    text = pl.col("text").str.normalize("NFKC").str.to_lowercase().str.replace_all("[−–]", "-")
+    text = text.str.replace(r"([0-9])d([+-]?[0-9]+)$", "${1}e$2").str.replace("∞", "inf")
+    tidy = pl.col("tidy")
+    cells = (
+        cells.with_columns(tidy=text)
+        .with_columns(
+            tidy=pl.when(tidy.str.contains(_GROUPED))
+            .then(tidy.str.replace_all("[ '’]", ""))
+            .otherwise(tidy)
+        )
+        .with_columns(
+            point=pl.when(tidy.str.contains(_POINT)).then(tidy.str.replace_all(",", "")),
+            comma=pl.when(tidy.str.contains(_COMMA)).then(
+                tidy.str.replace_all(".", "", literal=True).str.replace(",", ".")
+            ),
+            word=pl.when(tidy.str.contains(NO_VALUE))
+            .then(pl.lit("nan"))
+            .when(tidy.str.contains("^[+-]?inf(inity)?$"))
+            .then(tidy),
+        )
+    )
+    marks = [decimal] if decimal else _marks(cells)
+    numbers = cells.select(pl.coalesce("word", *marks).cast(pl.Float64, strict=False)).to_series()
+    bad = cells.filter(numbers.is_null() & cells["text"].is_not_null())
+    if bad.height:
+        row = bad.row(0, named=True)
+        kind = f"a number with a decimal {decimal}" if decimal else "a number"
+        raise EvorefError(
+            f"{place(row)}: {row['text'][:80]!r} is not {kind}. Write it as in -12.5 or 1e-8, "
+            "or as NaN for a run with no result."
+        )
+    return numbers
+
+
+def whole(cells: pl.DataFrame, thousands: bool = False) -> pl.Series:
+    """The whole numbers in the column `text`. With `thousands`, 15,000 and 15.000 are 15000."""
+    text = pl.col("text")
+    if thousands:
+        grouped = text.str.contains(r"^[1-9][0-9]{0,2}([.,][0-9]{3})+$")
+        cells = cells.with_columns(
+            text=pl.when(grouped).then(text.str.replace_all("[.,]", "")).otherwise(text)
+        )
+    exact = cells["text"].cast(pl.Int64, strict=False)
+    if exact.null_count() > cells["text"].null_count():
+        numbers = parse(cells).fill_nan(None)
+        exact = exact.fill_null(numbers.cast(pl.Int64, strict=False))
+        wrong = (exact.is_null() | (numbers != numbers.floor())) & numbers.is_not_null()
+    else:
+        wrong = exact < 0
+    bad = cells.filter(wrong | (exact < 0) | (exact > 2**62))
+    if bad.height:
+        row = bad.row(0, named=True)
+        raise EvorefError(f"{place(row)}: expected a whole number, not {row['text'][:80]!r}.")
+    return exact
+
+
+def _marks(cells: pl.DataFrame) -> list[str]:
+    """The readings to try, in order. Cells with one reading say how to read those with two."""
+    point, comma = pl.col("point"), pl.col("comma")
+    points = cells.filter(point.is_not_null() & comma.is_null())["tidy"]
+    commas = cells.filter(comma.is_not_null() & point.is_null())["tidy"]
+    unclear = cells.filter(point != comma)
+    first, sure, other = ("comma", commas, ".") if len(commas) else ("point", points, ",")
+    if not (len(points) and len(commas)):
+        # The other mark separates thousands only if some cell shows that it does.
+        grouping = sure.str.contains(other, literal=True).any()
+        unclear = unclear.filter(pl.col("tidy").str.contains(other, literal=True) & (not grouping))
+    if unclear.height:
+        row = unclear.row(0, named=True)
+        raise EvorefError(
+            f"{place(row)}: {row['text']!r} may be {row['point']} or {row['comma']}. Name the "
+            "decimal mark with --decimal point or --decimal comma, and use that one throughout."
+        )
+    return [first, "point", "comma"]

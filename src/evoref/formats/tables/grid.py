@@ -1,0 +1,117 @@
+"""A rectangle of text cells, and the table inside it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import polars as pl
+
+from evoref import limits
+from evoref.errors import EvorefError
+from evoref.formats.numbers import LOOKS_NUMERIC
+from evoref.formats.tables.headings import MEANS, STATISTICS, key, role_of
+
+HEAD = 60  # the header is among this many rows that are not empty
+SPACE = " \t\r\n\0\u00a0\u2009\u200b\u202f\u3000\ufeff"
+
+
+class NoTable(EvorefError):
+    """The cells hold no results at all, as on a workbook's sheet of notes."""
+
+
+@dataclass
+class Table:
+    name: str  # for messages
+    headings: list[str]  # "" where a column has none
+    body: pl.DataFrame  # `line`, and the columns "0", "1", ... as text; an empty cell is null
+    means: bool = False  # the header says that the numbers are means
+
+    def cells(self, column: int) -> pl.DataFrame:
+        """One column, as `numbers.parse` takes it."""
+        where = {"file": pl.lit(self.name), "heading": pl.lit(self.headings[column])}
+        return self.body.select("line", text=str(column), **where)
+
+    def is_numeric(self, column: int) -> bool:
+        return bool(self.body[str(column)].str.contains(LOOKS_NUMERIC).any())
+
+
+def check_shape(name: str, height: int, width: int) -> None:
+    if width > limits.TABLE_COLUMNS or height * width > limits.TABLE_CELLS:
+        raise EvorefError(
+            f"{name} spans {height:,} rows and {width:,} columns. The limits are "
+            f"{limits.TABLE_COLUMNS:,} columns and {limits.TABLE_CELLS:,} cells. Delete stray "
+            "cells, or split the table: several sources merge."
+        )
+
+
+def table(name: str, cells: pl.DataFrame, named: Iterable[str] = ()) -> Table:
+    """The table under any title rows. `cells` has `line`; `named` are headings to look for."""
+    text = pl.exclude("line")
+    cells = cells.with_columns(text.str.strip_chars(SPACE).replace("", None))
+    used = [c.name for c in cells.drop("line") if c.null_count() < cells.height]
+    if not used:
+        raise NoTable(f"{name} is empty. Expected the columns optimizer, problem, run and f.")
+    cells = cells.select("line", *(pl.col(c).alias(str(i)) for i, c in enumerate(used)))
+    filled = pl.sum_horizontal(text.is_not_null())
+    remark = (filled == 1) & pl.col("0").str.contains("^(#|```)")
+    rule = pl.all_horizontal(text.str.contains("^:?-{3,}:?$"))  # under a Markdown header
+    cells = cells.filter(filled > 0, ~(remark | rule).fill_null(False))
+    head = cells.drop("line").head(HEAD).rows()
+    at = _header(name, head, {key(heading) for heading in named})
+    headings, kept = _stacked(head, at)
+    if kept:  # names above "mean" and "std"
+        at += not _has_means(head[at])
+    body = cells.slice(at + 1)
+    repeated = (pl.col(str(i)).eq_missing(pl.lit(h, pl.String)) for i, h in enumerate(head[at]))
+    body = body.filter(~pl.all_horizontal(repeated))  # files joined end to end
+    kept = kept or [i for i, h in enumerate(headings) if h or body[str(i)].is_not_null().any()]
+    body = body.select("line", *(pl.col(str(c)).alias(str(i)) for i, c in enumerate(kept)))
+    if body.is_empty():
+        raise NoTable(f"{name} has no rows of results under its header.")
+    return Table(name, [headings[i] for i in kept], body, means=_has_means(head[at]))
+
+
+def _header(name: str, head: list[tuple[str | None, ...]], named: set[str]) -> int:
+    """The first row with the most known headings, or else the first that is as wide as the data."""
+    extents = [max(i for i, cell in enumerate(row) if cell) for row in head]
+    usual = max(Counter(extents).items(), key=lambda item: item[::-1])[0] if head else 0
+
+    def merit(at: int) -> tuple[int, bool]:
+        words = [cell for cell in head[at] if cell and key(cell) not in STATISTICS]
+        known = {role[0] for cell in words if len(cell) > 1 and (role := role_of(cell))}
+        known |= named & {key(cell) for cell in words}
+        is_wide = extents[at] >= usual
+        return len(known) if is_wide or len(known) > 1 else 0, is_wide
+
+    at = max(range(len(head)), key=merit, default=None)
+    if at is not None:
+        numbers = [cell for cell in head[at] if cell and re.fullmatch(r"[-+\d.,eE]*\d", cell)]
+        counts = all(len(n) < 5 and n.isdecimal() for n in numbers) and len(set(numbers)) == len(
+            numbers
+        )
+        if not numbers or (counts and (merit(at)[0] or not head[at][0])):
+            return at
+    raise NoTable(
+        f"{name} has no header. Add a first line that names the columns, such as "
+        "optimizer,problem,run,f or problem,DE,PSO."
+    )
+
+
+def _has_means(row: tuple[str | None, ...]) -> bool:
+    return max(Counter(key(cell) for cell in row if key(cell) in MEANS).values(), default=0) > 1
+
+
+def _stacked(head: list[tuple[str | None, ...]], at: int) -> tuple[list[str], list[int]]:
+    """The headings. Where each name spans a mean and a deviation, also the columns to keep."""
+    for lower in (at, at + 1):
+        if 0 < lower < len(head) and _has_means(head[lower]):
+            keys = [key(cell) for cell in head[lower]]
+            mean = min(set(keys) & MEANS, key=lambda word: word == "median")
+            headings, kept, above = [], [], ""
+            for i, (upper, below) in enumerate(zip(head[lower - 1], head[lower], strict=True)):
+                above = upper or above
+                headings.append(above if keys[i] == mean else below or upper or "")
+                kept += [i] * (keys[i] == mean or keys[i] not in STATISTICS)
+            return headings, kept
+    return [cell or "" for cell in head[at]], []
