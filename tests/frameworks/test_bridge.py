@@ -176,6 +176,13 @@ def test_a_child_that_asks_again_is_kept_and_each_run_has_its_own_log(tmp_path):
     assert not psutil.pid_exists(int(logs[0][1]))
 
 
+def test_logs_are_kept_where_the_user_asks(tmp_path, monkeypatch):
+    monkeypatch.setenv("EVOREF_LOGS", str(tmp_path / "logs"))
+    recorded(script(tmp_path, SERVING), 5, seed=42)
+    (log,) = (tmp_path / "logs").glob("exec_*/42.log")
+    assert log.read_text().endswith("seed 42\n")
+
+
 def test_a_kept_child_that_died_costs_no_run(tmp_path):
     optimizer = script(tmp_path, SERVING)
     recorded(optimizer, 5)

@@ -17,11 +17,10 @@ from tests.frameworks.support import HANG, LOWER, UPPER, recorded, sphere
 FRAMEWORKS = catalogue.frameworks().values()
 ALL = [f"{f.family}/{algorithm}" for f in FRAMEWORKS for algorithm in f.algorithms]
 ONE_OF_EACH = [f"{f.family}/{next(iter(f.algorithms))}" for f in FRAMEWORKS]
-CHANGED = {
-    **{"population": 12, "limit": 1, "f": 0.8, "cr": 0.3, "w": 0.4, "c1": 1.2, "c2": 1.1},
-    **{"pc": 0.5, "pm": 0.4, "eta_c": 3.0, "eta_m": 2.0, "tournament_size": 4},
-    **{"sigma": 0.05, "x0": (1.5, 2.0, 3.0, -1.0), "restarts": "ipop"},
-}
+CHANGED = names.parse(
+    """changed(population=12, limit=1, f=0.8, cr=0.3, w=0.4, c1=1.2, c2=1.1, pc=0.5, pm=0.4,
+    eta_c=3, eta_m=2, tournament_size=4, sigma=0.05, x0=[1.5, 2, 3, -1], restarts=ipop)"""
+).parameters
 every = pytest.mark.parametrize("name", ALL)
 
 
@@ -63,7 +62,7 @@ def test_study_seed_zero_repeats_and_another_seed_differs(real, name):
 @every
 def test_each_parameter_is_read_back_and_changes_the_run(real, name):
     plain = real(f"{name}(population=10)")
-    settable = set(catalogue.PARAMETERS[plain.algorithm]) - set(plain.implementation.fixed)
+    settable = set(catalogue.PARAMETERS[plain.algorithm]) - set(plain.fixed)
     for key in sorted(settable):
         # A restart shows only after the search has converged, which a flat objective brings on.
         objective = (lambda x: 1.0) if key == "restarts" else sphere

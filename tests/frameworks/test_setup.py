@@ -105,6 +105,28 @@ def test_mistakes_exit_2_and_write_nothing(command, cache, arguments, expected):
     assert not cache.exists()
 
 
+def test_a_fixed_value_is_the_one_in_the_copy(tmp_path, cache):
+    (tmp_path / "ypea_abc.m").write_text("this.params.L = 100; % was 0.6 * d * N")
+    (cache / "frameworks" / "ypea").mkdir(parents=True)
+    install = installs.Install("1.1", [str(tmp_path / "ypea_abc.m")])
+    installs.record(install, cache / "frameworks" / "ypea")
+    assert frameworks.optimizer("ypea/abc(limit=100)").describe().parameters["limit"] == 100
+
+
+def test_an_edit_in_an_installed_checkout_changes_the_hash(tmp_path, monkeypatch):
+    for folder in ("deap", "deap-9.0.dist-info"):
+        (tmp_path / folder).mkdir()
+    (tmp_path / "deap-9.0.dist-info/METADATA").write_text("Name: deap\nVersion: 9.0\n")
+    (tmp_path / "deap-9.0.dist-info/direct_url.json").write_text("{}")
+    monkeypatch.syspath_prepend(tmp_path)
+    descriptions = []
+    for source in ("a = 1", "a = 22"):
+        (tmp_path / "deap/__init__.py").write_text(source)
+        descriptions.append(frameworks.optimizer("deap/ga").describe())
+    assert [description.version for description in descriptions] == ["9.0", "9.0"]
+    assert descriptions[0].code != descriptions[1].code
+
+
 def test_java_needs_built_classes(tmp_path):
     ears = catalogue.frameworks()["ears"]
     (tmp_path / "Task.java").touch()

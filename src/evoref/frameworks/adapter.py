@@ -2,6 +2,7 @@
 
 import math
 from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from evoref import algorithms, names
 from evoref.algorithms.parameters import Number
 from evoref.core.optimizer import Description
 from evoref.errors import EvorefError, unknown
-from evoref.frameworks import catalogue, installs, launching, wire
+from evoref.frameworks import catalogue, copies, installs, launching, wire
 from evoref.frameworks import child as children
 from evoref.frameworks.bridge import Bridged
 from evoref.frameworks.child import Child, Launch
@@ -40,6 +41,7 @@ class Adapter(Bridged):
         self.worst = self.implementation.worst
         self.base = f"{parts.framework}{'@' if self.pinned else ''}{self.pinned}/{self.algorithm}"
         self._reference = algorithms.algorithm(self.algorithm)
+        self.fixed = self.implementation.fixed | self._edits()
         try:
             self.values = self._resolve(given)
         except EvorefError as error:
@@ -85,7 +87,7 @@ class Adapter(Bridged):
         version = install.version if install else self.pinned or framework.version
         fixed = [
             f"{name}={spell_value(value)} is fixed in {framework.title}."
-            for name, value in implementation.fixed.items()
+            for name, value in self.fixed.items()
         ]
         notes = list(implementation.notes)
         if "penalty" in self.values:
@@ -113,9 +115,20 @@ class Adapter(Bridged):
             code=launching.code(framework, install),
         )
 
+    def _edits(self) -> dict[str, Value]:
+        """Fixed values that have been changed in the source of the user's copy."""
+        edited = self.implementation.edited
+        install = installs.recorded(self.framework, self.pinned) if edited else None
+        if install is None:
+            return {}
+        found = {
+            name: copies.stated(where, Path(install.paths[0])) for name, where in edited.items()
+        }
+        return {name: int(text) for name, text in found.items() if text}
+
     def _resolve(self, given: dict[str, Value]) -> dict[str, Value]:
         """The reference's defaults, which are the study's, unless given or fixed."""
-        own, fixed = catalogue.PARAMETERS[self.algorithm], self.implementation.fixed
+        own, fixed = catalogue.PARAMETERS[self.algorithm], self.fixed
         values = {name: self._reference.defaults[name] for name in own} | fixed
         for name, value in given.items():
             if name in fixed:
@@ -159,7 +172,7 @@ class Adapter(Bridged):
 
     def _fit(self, problem: "Problem | Task") -> None:
         self._within_limits("dim", problem.dim)
-        if "x0" in self.values and "x0" not in self.implementation.fixed:
+        if "x0" in self.values and "x0" not in self.fixed:
             x0 = self._reference.points["x0"].array("x0", self.values["x0"], problem.dim)
             if len(x0) and not ((problem.lower <= x0) & (x0 <= problem.upper)).all():
                 raise EvorefError("x0 lies outside the box.")
@@ -205,9 +218,7 @@ class Adapter(Bridged):
 
     def _settings(self, task: "Task") -> dict[str, Any]:
         own = catalogue.PARAMETERS[self.algorithm]
-        sent: dict[str, Any] = {
-            k: self.values[k] for k in own if k not in self.implementation.fixed
-        }
+        sent: dict[str, Any] = {k: self.values[k] for k in own if k not in self.fixed}
         if "restarts" in sent:
             sent["restarts"] = _RESTARTS[sent["restarts"]]
         if "x0" in sent:

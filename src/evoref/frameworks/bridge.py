@@ -1,8 +1,13 @@
 """`Bridged`: an optimiser in another process. It asks for evaluations, and the task answers."""
 
 import math
+import os
+import re
+import warnings
+import zlib
 from abc import abstractmethod
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -41,6 +46,7 @@ class Bridged(Optimizer):
                 children.give_back(child)
             else:
                 self.log += child.close()
+            self._keep_log(task.seed)
 
     def close(self) -> None:
         children.dismiss(self.launch())
@@ -109,6 +115,17 @@ class Bridged(Optimizer):
 
     def _hear(self, child: Child, task: "Task", word: bytes, rest: bytes) -> None:
         raise ChildFailed(f"during a run it may send 'points' or 'done', not {wire.excerpt(word)}.")
+
+    def _keep_log(self, seed: int) -> None:
+        """A run is known by its seed, which the results show."""
+        if self.log and (folder := os.environ.get("EVOREF_LOGS")):
+            label = re.sub(r"[^\w.@=-]+", "_", self.name, flags=re.ASCII)[:100]
+            file = Path(folder, f"{label}-{zlib.crc32(self.name.encode()):08x}", f"{seed}.log")
+            try:
+                file.parent.mkdir(parents=True, exist_ok=True)
+                file.write_text(self.log + "\n", "utf-8")
+            except OSError as error:  # no reason to fail a run
+                warnings.warn(f"Cannot keep a log in EVOREF_LOGS: {error}", stacklevel=1)
 
     def _failed(self, child: Child, failure: ChildFailed) -> ChildFailed:
         self.log = child.close()

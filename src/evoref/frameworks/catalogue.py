@@ -34,6 +34,7 @@ _HEADER = re.compile(r"\A(\S+) /// adapter\n(.*?)^\1 ///\n", re.DOTALL | re.MULT
 class Implementation:
     entry: str  # the framework's class or function
     fixed: dict[str, Value] = field(default_factory=dict)  # parameters that cannot be set
+    edited: dict[str, str] = field(default_factory=dict)  # where a copy may fix another number
     ranges: dict[str, list[float]] = field(default_factory=dict)  # of parameters, and of `dim`
     even: bool = False  # the population must be
     worst: float = math.inf  # what stands for NaN; finite where the framework fails on infinity

@@ -64,8 +64,12 @@ class Child:
         )
         self._input = cast(IO[bytes], self._process.stdin)
         self._output = cast(IO[bytes], self._process.stdout)
-        _LIVING.add(self)
-        threading.Thread(target=self._watch, name="evoref-child-watch", daemon=True).start()
+        try:
+            _LIVING.add(self)
+            threading.Thread(target=self._watch, name="evoref-child-watch", daemon=True).start()
+        except BaseException:  # such as a time limit, while nobody holds this child yet
+            self.close()
+            raise
 
     def receive(self) -> tuple[bytes, bytes] | None:
         """The next message's word and the rest, or None at the end. Other lines go to the log."""

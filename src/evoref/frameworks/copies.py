@@ -18,7 +18,7 @@ def locate(framework: Framework, paths: Sequence[Path], version: str = "") -> In
         if not root.exists():
             raise EvorefError(f"{root} does not exist. --path takes {framework.copy}.")
     found = (_class_path if framework.language == "Java" else _sources)(framework, roots)
-    version = version or _stated_version(framework, found[0])
+    version = version or stated(framework.version_in, found[0])
     return Install(version or f"copy-{fingerprint(found)[:8]}", [str(path) for path in found])
 
 
@@ -73,8 +73,9 @@ def _has_class(entry: Path, name: str) -> bool:
         raise EvorefError(f"{entry} is no jar. Give a jar or a folder of classes.") from None
 
 
-def _stated_version(framework: Framework, landmark: Path) -> str:
-    name, _, pattern = framework.version_in.partition(": ")
+def stated(where: str, landmark: Path) -> str:
+    """What "file: pattern" finds, from the folder of the landmark. Empty if it finds nothing."""
+    name, _, pattern = where.partition(": ")
     with suppress(OSError):
         if match := re.search(pattern, (landmark.parent / name).read_text("utf-8", "replace")):
             return match[1]

@@ -5,6 +5,7 @@ import shutil
 import sys
 from dataclasses import asdict, dataclass, field
 from importlib import metadata
+from importlib.util import find_spec
 from pathlib import Path
 
 from evoref.errors import EvorefError
@@ -30,7 +31,9 @@ class NotReady(EvorefError):
 @dataclass(frozen=True)
 class Install:
     version: str
-    paths: list[str]  # Python: the interpreter. Java: the class path. Others: the landmarks
+    paths: list[
+        str
+    ]  # Python: the interpreter, and any checkout. Java: the class path. Or landmarks
     libraries: dict[str, str] = field(default_factory=dict)  # versions that its numbers rest on
 
 
@@ -84,7 +87,7 @@ def record(install: Install, home: Path) -> None:
 
 def python_install(framework: Framework, python: str, search: list[str]) -> Install | None:
     """The framework as that interpreter finds it on that module path."""
-    versions = {}
+    versions: dict[str, str] = {}
     for name in (framework.package, "numpy", "scipy", "cma"):
         for distribution in metadata.distributions(name=name, path=search):
             versions.setdefault(name, distribution.version)
@@ -100,4 +103,9 @@ def _installed(framework: Framework, version: str) -> Install | None:
     if framework.language != "Python":
         return None
     install = python_install(framework, sys.executable, sys.path)
-    return install if install and version in ("", install.version) else None
+    if install is None or version not in ("", install.version):
+        return None
+    if metadata.distribution(framework.package).read_text("direct_url.json"):
+        spec = find_spec(framework.package)  # from a checkout, where code changes under one version
+        install.paths.extend((spec and spec.submodule_search_locations) or ())
+    return install

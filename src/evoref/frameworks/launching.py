@@ -21,7 +21,9 @@ def code(framework: Framework, install: Install | None) -> str:
     files = [CHILDREN / _RUNNERS[framework.language], framework.file.with_suffix("")]
     if install is None:
         return fingerprint(files, framework.program)
-    if framework.copy and framework.language == "Java":
+    if framework.language == "Python":
+        files += map(Path, install.paths[1:])
+    elif framework.copy and framework.language == "Java":
         files += map(Path, install.paths)
     elif framework.copy:
         folders = dict.fromkeys(Path(landmark).parent for landmark in install.paths)
@@ -34,9 +36,11 @@ def launch(framework: Framework, install: Install) -> Launch:
     runner, adapter = str(CHILDREN / _RUNNERS[framework.language]), str(framework.file)
     hashed = code(framework, install)
     if framework.language == "Python":
-        own = () if install.paths[0] == sys.executable else ("-E", "-s")
-        settings = ("MPLBACKEND", "Agg"), ("PYTHONHASHSEED", "0")
-        return Launch((install.paths[0], *own, "-P", "-u", runner, adapter), settings, hashed)
+        settings = {"MPLBACKEND": "Agg", "PYTHONHASHSEED": "0"}
+        if install.paths[0] != sys.executable:
+            settings["PYTHONPATH"] = ""  # or the user's packages would come before the pinned ones
+        argv = install.paths[0], "-P", "-u", runner, adapter
+        return Launch(argv, tuple(settings.items()), hashed)
     if framework.language == "R":
         return Launch(("Rscript", "--vanilla", runner, adapter, *install.paths), code=hashed)
     if framework.language == "Octave":

@@ -1,5 +1,6 @@
 """`evoref setup`: prepare a framework in evoref's cache. The user's environment is left alone."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -116,7 +117,9 @@ def _call(what: str, folder: Path, *argv: str | Path) -> None:
         errors="replace",
     )
     if ended.returncode:
-        tail = "\n".join(ended.stdout.strip().splitlines()[-15:])
+        # Maven colours even its batch mode, and follows the cause with advice on its own switches.
+        plain = re.sub(r"\x1b\[[0-9;]*m", "", ended.stdout).partition(" -> [Help 1]")[0]
+        tail = "\n".join(plain.strip().splitlines()[-15:])
         raise EvorefError(f"{Path(argv[0]).name} could not {what}:\n{tail}")
 
 

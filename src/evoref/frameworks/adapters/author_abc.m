@@ -1,5 +1,5 @@
 % /// adapter
-% title = "The authors' ABC"
+% title = "Karaboga's ABC"
 % copy = "the folder with the Matlab ABC.m in the repository of Ravber et al."
 % landmarks = ['ABC.m: function .*= *ABC\(objfun']
 % generator = "Octave's Mersenne Twister, from rng"

@@ -29,7 +29,7 @@ def cmaes(run: Run, population: int, sigma: float, x0: Any, restarts: int) -> tu
         "maxfevals": run.budget,
         "verbose": -9,
     }
-    started = []
+    started: list[bool] = []
 
     def read_back(strategy: Any) -> None:
         if not started:

@@ -1,5 +1,5 @@
 // /// adapter
-// title = "The authors' DE"
+// title = "Storn's DE"
 // copy = "a jar or class folder that you built from the Java DE in the repository of Ravber et al."
 // landmarks = ["DeApp1/de/T_DEOptimizer.class"]
 // generator = "java.util.Random, from DERandom.setSeed"

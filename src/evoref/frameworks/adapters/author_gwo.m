@@ -1,5 +1,5 @@
 % /// adapter
-% title = "The authors' GWO"
+% title = "Mirjalili's GWO"
 % copy = "the folder with the authors' Matlab GWO.m"
 % landmarks = ['GWO.m: function .*= *GWO\(SearchAgents_no']
 % generator = "Octave's Mersenne Twister, from rng"

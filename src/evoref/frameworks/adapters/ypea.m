@@ -9,6 +9,7 @@
 % entry = "ypea_abc"
 % worst = 1e300
 % fixed = { limit = "0.6dN" }
+% edited = { limit = 'ypea_abc.m: params\.L = ([0-9]+);' }
 % notes = ["It keeps a food source for each member of the population, and has 100 onlookers."]
 %
 % [de]
