@@ -24,9 +24,21 @@ from evoref.core.play import play, run_seed
 
 PROBLEM, BUDGET, LEVEL = "ravber2025/f1", 15_000, 0.01
 RUNS = {"author/gwo": 3, "metaheuristicopt/gwo": 3, "ypea": 5, "nevergrad": 5, "evolopy/gwo": 5}
+RUNS |= dict.fromkeys(["author/de", "ears", "jmetal", "moea"], 30)  # the others get 10
 
 # Where the real code is meant to differ from its preset: the preset's options that make up for it.
-ADJUSTED = {}
+ADJUSTED = {
+    "deap/de": "donors=independent",
+    "evolopy/de": "cr=0.7",
+    "metaheuristicopt/de": "base=current, f=0.5, cr=0.9",
+    "mealpy/gwo": "schedule=spent",
+    "deap/ga": "mutation_rate=per_gene",
+    "platemo/ga": "mutation_rate=per_gene",
+    "pymoo/ga": "mutation_rate=per_gene",
+    "deap/pso": "w=0.7",
+    "platemo/pso": "w=0.7",
+    "pagmo/cmaes": "initial_scale=unit",
+}
 
 
 def results(optimizer, runs):
@@ -43,17 +55,22 @@ def real_results(name, kept_file):
     optimizer = frameworks.optimizer(name)
     kept = json.loads(kept_file.read_text()) if kept_file.exists() else {}
     code = optimizer.describe().code
-    if kept.get(name, {}).get("code") != code:
-        runs = RUNS.get(name) or RUNS.get(name.partition("/")[0], 10)
+    runs = RUNS.get(name) or RUNS.get(name.partition("/")[0], 10)
+    if name not in kept or kept[name]["code"] != code or len(kept[name]["f"]) != runs:
         kept[name] = {"code": code, "f": results(optimizer, runs)}
         kept_file.write_text(json.dumps(kept))
         optimizer.close()
     return kept[name]["f"]
 
 
+def median(values):
+    rounded = float(f"{np.median(values):.2g}")
+    return f"{rounded:,.0f}" if rounded >= 10 else f"{rounded:g}"
+
+
 def verdict(ours, theirs):
     agree = mannwhitneyu(ours, theirs).pvalue >= LEVEL
-    return f"{'yes' if agree else '**no**'}, {np.median(theirs):.2g}"
+    return f"{'yes' if agree else '**no**'} ({median(theirs)})"
 
 
 def main():
@@ -75,7 +92,7 @@ def main():
             continue
         ours = real_results(name, arguments.kept)
         preset = "{2}-like-{0}".format(*name.partition("/"))
-        cells = [f"`{name}`", listed[name].version, str(len(ours)), f"{np.median(ours):.2g}"]
+        cells = [f"`{name}`", listed[name].version, str(len(ours)), median(ours)]
         cells += [verdict(ours, results(algorithms.optimizer(preset), 50)), "", ""]
         if arguments.published:
             theirs = published.filter(

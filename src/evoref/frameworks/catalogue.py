@@ -54,6 +54,7 @@ class Framework:
     version: str = ""  # the one that set-up installs
     package: str = ""  # a Python distribution, or Maven's group:artifact
     also: list[str] = field(default_factory=list)  # further requirements of a Python package
+    numpy_2_since: str = ""  # releases before this one need NumPy 1, but do not say so
     landmarks: list[str] = field(default_factory=list)  # in a copy: "file" or "file: pattern"
     copy: str = ""  # what the user's copy is, in words
     version_in: str = ""  # "file: pattern", from the first landmark, where a copy states it

@@ -17,10 +17,11 @@ _RUNNERS = {"Python": "runner.py", "Java": "Run.java", "R": "runner.R", "Octave"
 
 
 def code(framework: Framework, install: Install | None) -> str:
-    """It leaves out the adapter's header, where a reworded note changes no number."""
+    """Of the adapter's header only `worst` counts: a reworded note changes no number."""
     files = [CHILDREN / _RUNNERS[framework.language], framework.file.with_suffix("")]
+    texts = [framework.program, *(str(each.worst) for each in framework.algorithms.values())]
     if install is None:
-        return fingerprint(files, framework.program)
+        return fingerprint(files, *texts)
     if framework.language == "Python":
         files += map(Path, install.paths[1:])
     elif framework.copy and framework.language == "Java":
@@ -29,7 +30,7 @@ def code(framework: Framework, install: Install | None) -> str:
         folders = dict.fromkeys(Path(landmark).parent for landmark in install.paths)
         files += [f for folder in folders for f in sorted(folder.glob(f"*{framework.file.suffix}"))]
     libraries = (f"{name} {version}" for name, version in sorted(install.libraries.items()))
-    return fingerprint(files, framework.program, install.version, *libraries)
+    return fingerprint(files, *texts, install.version, *libraries)
 
 
 def launch(framework: Framework, install: Install) -> Launch:

@@ -82,7 +82,9 @@ def _with_uv(framework: Framework, version: str, home: Path) -> Install:
         find_uv_bin(),
         home / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python"),
     )
-    requirements = f"{framework.package}=={version}", *framework.also
+    requirements = [f"{framework.package}=={version}", *framework.also]
+    if _release(version) < _release(framework.numpy_2_since):
+        requirements.append("numpy<2")
     what = f"install {requirements[0]}"
     _call(what, home.parent, uv, "venv", "--no-project", "--python", sys.executable, home)
     _call(what, home, uv, "pip", "install", "--python", python, *requirements)
@@ -91,6 +93,10 @@ def _with_uv(framework: Framework, version: str, home: Path) -> Install:
     if install is None:
         raise EvorefError(f"uv did not put {framework.package} into {home}.")
     return install
+
+
+def _release(version: str) -> list[int]:
+    return [int(number) for number in re.findall(r"[0-9]+", version)]
 
 
 def _with_maven(framework: Framework, version: str, home: Path) -> Install:

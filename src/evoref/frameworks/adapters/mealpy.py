@@ -2,6 +2,7 @@
 # title = "MEALPY"
 # package = "mealpy"
 # version = "3.0.2"
+# numpy_2_since = "3.0.2"
 # generator = "NumPy's PCG64, from solve(seed=)"
 #
 # [abc]

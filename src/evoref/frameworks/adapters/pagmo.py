@@ -2,6 +2,7 @@
 # title = "pagmo2"
 # package = "pygmo"
 # version = "2.20.0"
+# numpy_2_since = "2.19.6"
 # generator = "C++'s mt19937: the run's seed for the population, and 2^31 more for the algorithm"
 #
 # [abc]
@@ -46,6 +47,10 @@ import pygmo
 
 if TYPE_CHECKING:
     from evoref.frameworks.children.runner import Run
+
+# A pygmo that was built for NumPy 1 loads under NumPy 2, and then fills arrays with one value.
+if pygmo.problem(pygmo.hock_schittkowski_71()).fitness([1, 2, 3, 4]).tolist() != [27, -10, 1]:
+    raise ImportError("This pygmo gives wrong numbers with this NumPy. It needs numpy<2.")
 
 
 def solve(run: Run, population: int, algorithm: Any, unit: float = 1, **labels: str) -> tuple:
