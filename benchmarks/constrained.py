@@ -1,6 +1,6 @@
 """εDE against pygmo's self-adaptive DE on CEC 2006, in CPU time an evaluation. Target: 4 times.
 
-    python benchmarks/constrained.py [--runs 2] [--budget 100000]
+    python benchmarks/constrained.py [--runs 2] [--budget 500000]
     python benchmarks/constrained.py --protocol
 
 "Self-adaptive DE" has two readings in pygmo, and both are timed on its native problems: `sade`
@@ -66,7 +66,7 @@ def protocol():
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--runs", type=int, default=2)
-    parser.add_argument("--budget", type=int, default=100_000)
+    parser.add_argument("--budget", type=int, default=500_000)
     parser.add_argument("--protocol", action="store_true")
     arguments = parser.parse_args()
     protocol() if arguments.protocol else speed(arguments.runs, arguments.budget)

@@ -21,13 +21,13 @@ if TYPE_CHECKING:
     from evoref.formats.exporting import export
     from evoref.formats.loading import load
     from evoref.problems import problem
-    from evoref.studies.profile import profile
     from evoref.reporting import figures
     from evoref.reporting.report import report
     from evoref.results.tables import Results
     from evoref.studies.complexity import complexity
     from evoref.studies.merge import merge
     from evoref.studies.minimize import minimize
+    from evoref.studies.profile import profile
     from evoref.studies.run import run
 
 _HOMES = {

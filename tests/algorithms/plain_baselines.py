@@ -50,17 +50,17 @@ class Point:
         return (self.phi if self.phi > level else 0, self.f)
 
 
-def exponential_trial(task, random, points, i, pools, f, cr):
+def exponential_trial(task, random, points, i, pools, f, chance):
     a = random.other(pools[0], i)
     b = random.other(pools[0], i, a)
     c = random.other(pools[1], i, a, b)
-    start, length = random.below(task.dim), 1 + int(math.log(1 - random.uniform(), cr))
+    start, length = random.below(task.dim), 1 + int(math.log(1 - chance, 0.9))
     j = (start + np.arange(min(length, task.dim))) % task.dim
     u = points[i].x.copy()
     u[j] = (points[a].x + f * (points[b].x - points[c].x))[j]
     width = task.upper - task.lower
     u = np.where(u < task.lower, task.lower + (task.lower - u) % width, u)
-    return Point(task, np.where(u > task.upper, task.upper - (u - task.upper) % width, u))
+    return np.where(u > task.upper, task.upper - (u - task.upper) % width, u)
 
 
 def newton_step(task, u):
@@ -80,10 +80,15 @@ def ede(task, gradient_rate):
     while True:
         level = first * max(1 - task.evaluations / (0.2 * task.budget), 0) ** 5
         elites, following = elites if level else [], []
+        chances = random.uniforms(n)
+
+        def trial(i, pool, chances=chances):
+            return exponential_trial(task, random, pool, i, (len(pool),) * 2, 0.7, chances[i])
+
+        ahead = [] if elites else [trial(i, members) for i in range(n)]  # the order of the draws
         for i in range(n):
-            pool = members + elites
-            u = exponential_trial(task, random, pool, i, (len(pool), len(pool)), 0.7, 0.9)
-            if task.n_eq and u.phi > level and random.uniform() < gradient_rate:
+            u = Point(task, ahead[i] if ahead else trial(i, members + elites))
+            if task.n_eq and random.uniform() < gradient_rate:
                 for _ in range(3):
                     u = newton_step(task, u) if u.phi > level else u
             following.append(u if u.key(level) < members[i].key(level) else members[i])
@@ -108,7 +113,8 @@ def edeag_without_gradients(task):
         for i in range(n):
             for _ in range(2):
                 pools = (n, size if random.uniform() < 0.95 else n)
-                u = exponential_trial(task, random, points, i, pools, f, 0.9)
+                x = exponential_trial(task, random, points, i, pools, f, random.uniform())
+                u = Point(task, x)
                 if t % task.dim == 0 and u.phi > 0:
                     random.uniform()  # whether to repair
                 if (u.key(level), u.phi) < (points[i].key(level), points[i].phi):

@@ -5,7 +5,7 @@ import math
 from evoref.algorithms.algorithm import Algorithm, Options
 from evoref.algorithms.cmaes.linear import one_thread
 from evoref.algorithms.operators import gradient
-from evoref.algorithms.operators.epsilon import make_trial, measure, measure_apart
+from evoref.algorithms.operators.epsilon import crossing_length, make_trial, measure, measure_apart
 from evoref.algorithms.operators.ordering import (
     Score,
     Scores,
@@ -19,14 +19,15 @@ from evoref.algorithms.operators.population import population, scatter
 from evoref.algorithms.parameters import Number, count, probability
 from evoref.core.jit import kernel
 from evoref.core.state import Matrix, Run, Vector, copy
-from evoref.core.stream import uniform
+from evoref.core.stream import uniform, uniforms
 from evoref.core.workspace import indices, matrix, vector
 
 
 def search(run: Run, o: Options) -> None:
     n, d, equalities = o.population, run.dim, run.n_eq > 0
     x, trials = matrix(run, n + o.elites, d), matrix(run, n, d)  # the elites follow the members
-    scores, winners, elite_phi = new_scores(run, n), indices(run, n), vector(run, o.elites)
+    scores, trial_scores, elite_phi = new_scores(run, n), new_scores(run, n), vector(run, o.elites)
+    lengths, winners = vector(run, n), indices(run, n)
     newton = gradient.new_newton(run, run.n_ineq + run.n_eq if equalities else 0)
     for i in range(n):
         scatter(run, x[i])
@@ -37,20 +38,27 @@ def search(run: Run, o: Options) -> None:
         tighten(run, scores)
 
     while True:
-        won = 0
+        chances, cr, won = uniforms(run, n), o.cr, 0
         for i in range(n):
-            u = trials[i]
-            make_trial(run, u, x, i, (pool, pool), o.f, o.cr)
-            score = measure(run, u)
-            if equalities and score.violation > run.level and uniform(run) < o.gradient_rate:
-                score = _repair(run, o, newton, u, score)
-            winners[won] = i
-            if better(run, score, scores[i]):
-                scores[i], won = score, won + 1
+            lengths[i] = crossing_length(chances[i], cr)
+        batch = n if pool == n else 1  # trials made at once: a new elite is a donor straight away
+        for first in range(0, n, batch):
+            for i in range(first, first + batch):
+                make_trial(run, trials[i], x, i, (pool, pool), o.f, lengths[i])
+            for i in range(first, first + batch):
+                score = measure(run, trials[i])
+                if equalities and (uniform(run) < o.gradient_rate) & (score.violation > run.level):
+                    score = _repair(run, o, newton, trials[i], score)
+                trial_scores[i] = score
             if pool > n:
-                _offer(x[n:], elite_phi, u, score.violation)
+                _offer(x[n:], elite_phi, trials[first], trial_scores[first].violation)
+        for i in range(n):  # listed without a branch, which could not be predicted
+            winners[won] = i
+            won += better(run, trial_scores[i], scores[i])
         for k in range(won):
-            copy(x[winners[k]], trials[winners[k]])
+            i = winners[k]
+            copy(x[i], trials[i])
+            scores[i] = trial_scores[i]
         if run.level > 0.0:
             tighten(run, scores)
         if run.level == 0.0:

@@ -6,7 +6,7 @@ from evoref import limits
 from evoref.algorithms.algorithm import Algorithm, Options
 from evoref.algorithms.cmaes.linear import one_thread
 from evoref.algorithms.operators import gradient
-from evoref.algorithms.operators.epsilon import make_trial, measure, measure_apart
+from evoref.algorithms.operators.epsilon import crossing_length, make_trial, measure, measure_apart
 from evoref.algorithms.operators.ordering import Score, Scores, better, new_scores, rank
 from evoref.algorithms.operators.population import scatter, sort_members
 from evoref.algorithms.parameters import Number, count, probability
@@ -39,7 +39,8 @@ def search(run: Run, o: Options) -> None:
         repairing = t % d == 0
         for i in range(n):
             for _ in range(2):  # a parent whose first trial loses gets another
-                make_trial(run, u, x, i, (n, size if uniform(run) < 0.95 else n), f, o.cr)
+                pools = (n, size if uniform(run) < 0.95 else n)
+                make_trial(run, u, x, i, pools, f, crossing_length(uniform(run), o.cr))
                 score = measure(run, u)
                 if repairing and score.violation > 0.0 and uniform(run) < o.gradient_rate:
                     score = _repair(run, o, newton, u, score)

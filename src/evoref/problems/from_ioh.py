@@ -16,7 +16,7 @@ def build(facts: Facts) -> BuiltIn:
         ) from None
     function = ioh.get_problem(
         _FIRST_ID[facts.suite] + int(facts.member[1:]) - 1,
-        facts.parameters.get("instance", 1),
+        facts.parameters.get("instance", 1),  # type: ignore[arg-type]
         facts.dim,
         ioh.ProblemClass[facts.suite.upper()],
     )

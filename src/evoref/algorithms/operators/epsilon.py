@@ -4,14 +4,13 @@ import math
 
 import numpy as np
 
-from evoref.algorithms.operators.bounds import leaves
 from evoref.algorithms.operators.ordering import WORST, Score
 from evoref.algorithms.operators.population import another
 from evoref.core import maths
 from evoref.core.jit import disjoint, inline, kernel
 from evoref.core.rules import submit
 from evoref.core.state import Matrix, Run, Vector, box, constraint_values
-from evoref.core.stream import below, failures, uniform
+from evoref.core.stream import below, failures
 
 
 @inline
@@ -38,8 +37,14 @@ def measure_apart(run: Run, x: Vector) -> Score:
 
 
 @inline
+def crossing_length(u: float, cr: float) -> float:
+    """From a uniform number: one coordinate crosses, and each further one with chance CR."""
+    return 1.0 + failures(u, min(maths.log(cr), -1e-300))
+
+
+@inline
 def make_trial(
-    run: Run, trial: Vector, x: Matrix, i: int, pools: tuple[int, int], f: float, cr: float
+    run: Run, trial: Vector, x: Matrix, i: int, pools: tuple[int, int], f: float, length: float
 ) -> None:
     """A trial for row i. Donors a and b come from the first pools[0] rows, c from pools[1]."""
     a = b = c = another(run, pools[0], i)
@@ -47,22 +52,29 @@ def make_trial(
         b = another(run, pools[0], i)
     while c == a or c == b:  # noqa: SIM109
         c = another(run, pools[1], i)
-    start = below(run, run.dim)
-    length = 1.0 + failures(uniform(run), min(maths.log(cr), -1e-300))  # goes on with chance CR
-    _cross(trial, x[i], x[a], x[b], x[c], f, start, int(length))
-    if leaves(trial, *box(run)):
+    if _cross(run, trial, x[i], x[a], x[b], x[c], f, int(length)):
         _reflect(run, trial)
 
 
 @disjoint
 def _cross(
-    trial: Vector, own: Vector, a: Vector, b: Vector, c: Vector, f: float, start: int, length: int
-) -> None:
-    """uⱼ = aⱼ + F (bⱼ − cⱼ) for `length` coordinates from `start` on, cyclically."""
-    d = len(trial)
+    run: Run, trial: Vector, own: Vector, a: Vector, b: Vector, c: Vector, f: float, length: int
+) -> bool:
+    """uⱼ = aⱼ + F (bⱼ − cⱼ) for `length` coordinates from a random one on, cyclically.
+
+    It mirrors at the bounds. True means that a mirror image would have left the box too.
+    """
+    lower, upper = box(run)
+    d, start, too_far = len(trial), below(run, len(trial)), False
     for j in range(d):
         mutant, kept, place = a[j] + f * (b[j] - c[j]), own[j], j - start
-        trial[j] = mutant if (place + d if place < 0 else place) < length else kept
+        value = mutant if (place + d if place < 0 else place) < length else kept
+        bound = maths.clip(value, lower[j], upper[j])
+        image = bound + (bound - value)
+        inside = (lower[j] <= image) & (image <= upper[j])
+        trial[j] = image if inside else value
+        too_far |= not inside
+    return too_far
 
 
 @kernel
@@ -71,7 +83,5 @@ def _reflect(run: Run, x: Vector) -> None:
     lower, upper = box(run)
     for j in range(len(x)):
         bound, width = maths.clip(x[j], lower[j], upper[j]), upper[j] - lower[j]
-        overshoot = x[j] - bound
-        if abs(overshoot) >= width:
-            overshoot = np.fmod(overshoot, width) if width > 0.0 else 0.0
+        overshoot = np.fmod(x[j] - bound, width) if width > 0.0 else 0.0
         x[j] = maths.clip(bound - overshoot, lower[j], upper[j])
