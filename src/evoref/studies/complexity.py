@@ -86,7 +86,7 @@ def _times(
     in_rows = optimizer.compiled and not problem.vectorized
     size = 1 if optimizer.compiled else batch
     optimizer.prepare()
-    problem.prepare()
+    play(optimizer, problem, budget, 1, limit=min(budget, 100))  # whatever a first run loads
     measured = []
     for run in range(1, repeats + 1):
         seed = run_seed(1, problem.name, run)
