@@ -2,6 +2,7 @@
 
 import pickle
 import sys
+from importlib import metadata
 
 import numpy as np
 import pytest
@@ -64,3 +65,10 @@ def test_without_ioh_the_message_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "ioh", None)
     with pytest.raises(evoref.EvorefError, match=r"evoref\[ioh\]"):
         from_ioh.build(catalogue.find("bbob/f1"))
+
+
+def test_a_study_records_the_version_of_ioh():
+    results = evoref.run(["random"], ["bbob/f1", "cec2013/f4", "g06"], runs=1, budget=5, jobs=1)
+    definitions = results.manifest["fingerprints"]["problems"].values()
+    versions = [definition.get("the ioh package") for definition in definitions]
+    assert versions == [metadata.version("ioh")] * 2 + [None]

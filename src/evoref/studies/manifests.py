@@ -66,9 +66,10 @@ def _definition(case: Any) -> dict[str, str]:
 
     problem = case.problem
     if case.is_built_in:
-        return {
-            "evoref's definition": f"revision {catalogue.suites()[problem.facts.suite].revision}"
-        }
+        revision = catalogue.suites()[problem.facts.suite].revision
+        by_ioh = type(problem.objective).__module__.startswith("ioh.")
+        outside = {"the ioh package": metadata.version("ioh")} if by_ioh else {}
+        return {"evoref's definition": f"revision {revision}", **outside}
     own = {key: Fingerprint(getattr(problem, key)).digest for key in _DEFINITION.split()}
     return own | case.fingerprint.parts | {"its code": case.fingerprint.digest}
 

@@ -71,6 +71,7 @@ def _problem(facts: "Facts") -> dict[str, Any]:
         "discrete": ", ".join(f"x[{j}] ({len(v)} values)" for j, v in facts.discrete.items()),
         "inequalities": facts.n_ineq,
         "equalities": facts.n_eq,
+        "goal": "maximise" if facts.maximize else "minimise",
         "f_star": facts.f_star,
         "f_star_status": facts.f_star_status,
         "type": facts.kind,
