@@ -1,0 +1,122 @@
+"""`Bench`: one optimiser, ready to be probed."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from evoref.auditing.tape import WORSE, Bowl, Player, Probe, Tape, record
+from evoref.core.optimizer import Optimizer
+from evoref.core.state import Vector
+
+Box = tuple[Vector, Vector]
+
+
+class NoGrip(Exception):
+    """The probes cannot tell what the optimiser does. The message says why."""
+
+
+@dataclass
+class Tally:
+    runs: int = 0
+    evaluations: int = 0
+    report: Callable[[], None] = lambda: None
+
+
+@dataclass
+class Bench:
+    """Every random choice of an audit comes from `rng`, so an audit repeats exactly."""
+
+    player: Player
+    rng: np.random.Generator
+    timeout: float = 60.0
+    tally: Tally = field(default_factory=Tally)
+    repeatable: bool = True  # the same seed gives the same tape, so twins can be used
+    skip: int = 0
+    merge: bool = False
+
+    @classmethod
+    def of(cls, optimizer: Optimizer, rng: np.random.Generator) -> "Bench":
+        """For the references, which need no isolation."""
+        return cls(partial(record, optimizer), rng, timeout=3600)
+
+    def fresh(self) -> "Bench":
+        return replace(self, skip=0, merge=False)
+
+    def seed(self) -> int:
+        return int(self.rng.integers(1, 2**31))
+
+    def play(self, probe: Probe, timeout: float | None = None) -> Tape:
+        tape = self.player(probe, timeout or self.timeout)
+        self.tally.runs += 1
+        self.tally.evaluations += tape.calls
+        self.tally.report()
+        return tape
+
+    def ordinary(self, box: Box, bowl: Bowl, budget: int, seed: int | None = None) -> Tape:
+        """A run on a real objective, however it ends."""
+        return self.play(Probe(*box, bowl, budget, budget, seed or self.seed()))
+
+    def tape(
+        self,
+        box: Box,
+        answers: ArrayLike,
+        seed: int | None = None,
+        *,
+        whole_run: bool = False,
+        at_least: int | None = None,
+    ) -> Tape:
+        """The points that these answers bring out. Unless it is the whole run, the budget is far."""
+        script = np.asarray(answers, float)
+        calls = len(script) * (6 if self.merge else 1) + self.skip
+        budget = calls if whole_run else max(2 * calls, 15_000)
+        probe = Probe(*box, script, budget, calls, seed or self.seed(), None, self.skip, self.merge)
+        tape = self.play(probe)
+        if len(tape) < (len(script) if at_least is None else at_least):
+            why = tape.message or "It stopped, or only repeated points."
+            raise NoGrip(f"A probe got {len(tape):,} of {len(script):,} points ({tape}). {why}")
+        if not np.isfinite(tape.x).all():
+            raise NoGrip(f"It evaluated coordinates that are not finite ({tape}).")
+        return tape
+
+    def dimension(self, wanted: int) -> int:
+        """`wanted`, or 100 for an optimiser that cannot take so many."""
+        if wanted <= 100:
+            return wanted
+        tape = self.play(Probe(*cube(wanted), freeze(3), 15_000, 3, self.seed()))
+        return wanted if len(tape) == 3 else 100
+
+
+def cube(dim: int, half: float = 100.0, centre: float = 0.0) -> Box:
+    return np.full(dim, centre - half), np.full(dim, centre + half)
+
+
+def uneven(dim: int) -> Box:
+    """Sides from 20 to 200 long, none centred on the origin, and some without it."""
+    width = np.roll(np.geomspace(20, 200, dim), dim // 2)
+    lower = width * np.resize([-0.3, 0.25, -0.8, -1.4], dim)
+    return lower, lower + width
+
+
+def bowl(box: Box, place: ArrayLike | None = None, nan_every: int = 0) -> Bowl:
+    """A bowl with its lowest point at `place` in 0..1, by default well off the centre."""
+    lower, width = box[0], box[1] - box[0]
+    return Bowl(lower + width * (off_centre(len(lower)) if place is None else place), width, nan_every)
+
+
+def off_centre(dim: int) -> Vector:
+    return np.resize([0.22, 0.71, 0.8, 0.31, 0.26], dim)
+
+
+def freeze(calls: int, first: ArrayLike = ()) -> Vector:
+    """The first answers as given, and then ever worse ones, with a wide relative spread."""
+    first = np.asarray(first, float)
+    return np.concatenate([first, np.linspace(WORSE, 3 * WORSE, calls - len(first))])
+
+
+def drift(rng: np.random.Generator, size: int, generations: int) -> Vector:
+    """Random answers in 1..50 that fall by half a standard deviation in each generation."""
+    z = rng.standard_normal((generations, size)) - 0.5 * np.arange(generations)[:, None]
+    return 1 + 49 * ((z - z.min()) / np.ptp(z)).ravel()

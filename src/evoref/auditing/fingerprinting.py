@@ -1,0 +1,97 @@
+"""Run an algorithm's probes, and keep only the departures that recur on fresh seeds."""
+
+from collections import Counter
+from collections.abc import Callable
+from importlib import import_module
+
+import numpy as np
+
+from evoref.algorithms.configuration import Configuration
+from evoref.algorithms.presets import presets
+from evoref.auditing.bench import Bench, NoGrip
+from evoref.auditing.case import Case
+from evoref.auditing.result import Finding
+
+ALGORITHMS = ("abc", "cmaes", "de", "ga", "gwo", "pso")
+_STOPS = "When a run stops is conduct, and no departure."
+_OUT_OF_REACH = {
+    **dict.fromkeys(("generations", "f_tol", "x_tol", "stop_rule"), _STOPS),
+    **dict.fromkeys(("constraints", "penalty"), "The probes have no constraints."),
+    "restarts": "The probes end before a run converges.",
+}
+
+
+def fingerprint(bench: Bench, claim: Configuration) -> Case:
+    """One round of probes if all agrees. Otherwise a departure must show in two out of three."""
+    examine = import_module(f"evoref.auditing.fingerprints.{claim.algorithm.name}").examine
+    rounds = [_round(bench, claim, examine)]
+    while len(rounds) < 3 and _unsettled(rounds):
+        rounds.append(_round(bench, claim, examine))
+    votes = Counter(key for case in rounds for key in _keys(case))
+    upheld = {key for key, count in votes.items() if count >= 2}
+    case = min(rounds, key=lambda case: len(_keys(case) ^ upheld))
+    for key in _keys(case) - upheld:
+        if key[0] in case.values:
+            case.skip("Rounds on fresh seeds disagreed.", key[0])
+        case.findings.pop(key[0], None)
+    for other in rounds:
+        for name, finding in other.findings.items():
+            if _key(finding, other) in upheld and name not in case.findings:
+                case.findings[name] = finding
+                case.estimates.pop(name, None)
+                case.untested.pop(name, None)
+                case.estimates |= {k: v for k, v in other.estimates.items() if k == name}
+    if not case.findings and all(other.findings for other in rounds):
+        case.no_grip = "Every round of probes found a departure, but no two found the same."
+    idle = claim.algorithm.idle(case.values)
+    for name in claim.values:
+        if name in idle:
+            case.forget(name)
+        elif name not in case.estimates:
+            why = _OUT_OF_REACH.get(name, "The probes did not get this far.")
+            case.untested.setdefault(name, why)
+    return case
+
+
+def _round(bench: Bench, claim: Configuration, examine: Callable[[Case], None]) -> Case:
+    case = Case(bench.fresh(), claim)
+    try:
+        with np.errstate(all="ignore"):
+            examine(case)
+    except NoGrip as reason:
+        case.no_grip = str(reason)
+    return case
+
+
+def _key(finding: Finding, case: Case) -> tuple[str, str]:
+    """Two rounds agree on an option if they give it the same value."""
+    estimate = case.estimates.get(finding.check)
+    named = estimate is not None and estimate.low is None
+    return finding.check, str(finding.observed) if named else ""
+
+
+def _keys(case: Case) -> set[tuple[str, str]]:
+    keys = {_key(finding, case) for finding in case.findings.values()}
+    return keys | {("no grip", "")} if case.no_grip else keys
+
+
+def _unsettled(rounds: list[Case]) -> bool:
+    if len(rounds) == 1:
+        return bool(_keys(rounds[0]))
+    return _keys(rounds[0]) != _keys(rounds[1])
+
+
+def nearest_presets(case: Case) -> tuple[list[str], list[str]]:
+    """The presets that differ least from what was seen, and how the first of them differs."""
+    algorithm, differences = case.claim.algorithm, {}
+    for name, preset in presets().items():
+        if preset.algorithm == algorithm.name:
+            values = algorithm.resolve(preset.options)
+            differences[name] = [
+                key
+                for key, seen in case.estimates.items()
+                if key not in algorithm.idle(values) and not seen.allows(values[key])
+            ]
+    least = min(map(len, differences.values()))
+    nearest = [name for name, keys in differences.items() if len(keys) == least]
+    return nearest, differences[nearest[0]]

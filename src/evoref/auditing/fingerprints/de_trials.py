@@ -1,0 +1,120 @@
+"""Take DE's trials apart: find the target and the donors of each, exactly."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from evoref.auditing.replay import Values
+from evoref.auditing.tape import Tape
+from evoref.core.state import Matrix, Vector
+
+EXACT = 1e-10  # of the box's width
+_HANDICAP = 100 / np.sqrt(2)
+
+
+class State(NamedTuple):
+    """What a trial was made from, as indices into the tape."""
+
+    call: int
+    slot: int
+    members: list[int]
+    best: int
+
+
+class Trial(NamedTuple):
+    state: State
+    point: Vector
+    changed: np.ndarray
+    donors: tuple[int, int, int]  # slots; the first is −1 where the base is no member
+    f: float
+    base: Vector
+    mutant: Vector
+
+    @property
+    def inside(self) -> np.ndarray:
+        return (self.mutant > EXACT) & (self.mutant < 1 - EXACT)
+
+    @property
+    def strays(self) -> int:
+        """Coordinates that are neither the target's nor the mutant's, and needed no repair."""
+        return int((self.changed & self.inside & (abs(self.point - self.mutant) > EXACT)).sum())
+
+
+def replay(tape: Tape, o: Values) -> Iterator[State]:
+    n, f = o["population"], tape.f.tolist()
+    members, values = list(range(n)), f[:n]
+    best = min(members, key=f.__getitem__)
+    handicap = _HANDICAP if o["best_rule"] == "sticky" else 0.0
+    record = f[best] + handicap
+    if o["initial_values"] == "forgotten":
+        values[:-1] = [np.inf] * (n - 1)
+    for call in range(n, len(f)):
+        slot = call % n
+        if slot == 0 and call > n and o["reorder"] == "sort":
+            values, members = map(list, zip(*sorted(zip(values, members, strict=True)), strict=True))
+        if slot == 0 or o["update"] == "async":
+            seen, seen_best = members.copy(), best
+        yield State(call, slot, seen, seen_best)
+        again = handicap and (tape.x[call] == tape.x[[best, members[slot]]]).all(axis=1).any()
+        if (score := f[call] + (0.0 if again else handicap)) < record:
+            best, record = call, score
+        if f[call] < values[slot] or (f[call] == values[slot] and o["ties"] == "accept"):
+            members[slot], values[slot] = call, f[call]
+
+
+def take_apart(
+    u: Matrix, states: Sequence[State], o: Values, f: float | None
+) -> list[Trial | None]:
+    """Each trial as base + F (b − c), or None. With no F, each trial's own is found."""
+    kept = np.clip(u, 0, 1) if o["bounds"] == "clip_late" else u
+    to_best = o["base"] == "current_to_best"
+    return [_solve(u[s.call], kept[s.members], kept[s.best], s, f, to_best) for s in states]
+
+
+def _solve(
+    v: Vector, x: Matrix, best: Vector, state: State, f: float | None, to_best: bool
+) -> Trial | None:
+    target = x[state.slot]
+    changed = v != target
+    usable = np.flatnonzero(changed & (v != 0) & (v != 1))
+    usable = usable[np.argsort(np.abs(v[usable] - 0.5))]  # central values are seldom repairs
+    bases, pull = (target[None], best - target) if to_best else (x, np.zeros(len(v)))
+    found, most = None, max(0.3 * len(usable), 0 if f is not None else 2)
+    for attempt in range(min(len(usable) - (f is None), 8)):
+        j, k = usable[attempt], usable[(attempt + 1) % len(usable)]
+        steps = (pull[j] + x[:, None, j] - x[None, :, j]).ravel()
+        if f is None:  # in two coordinates, v − base has the slope of b − c whatever F is
+            others = (pull[k] + x[:, None, k] - x[None, :, k]).ravel()
+            wanted = np.arctan2(v[j] - bases[:, j], v[k] - bases[:, k])
+            matches = _matches(wanted, np.arctan2(steps, others))
+        else:
+            matches = _matches(v[j] - bases[:, j], f * steps)
+        for a, pair in matches:
+            b, c = divmod(pair, len(x))
+            step = pull + x[b] - x[c]
+            own = f if f is not None else (v[j] - bases[a, j]) / step[j] if step[j] else 0.0
+            mutant = bases[a] + own * step
+            if (hits := np.count_nonzero(abs(mutant[usable] - v[usable]) < EXACT)) > most:
+                donors = (-1 if to_best else a, b, c)
+                found = Trial(state, v, changed, donors, own, bases[a] + own * pull, mutant)
+                most = hits
+                if hits == len(usable):
+                    break
+        if found and not (attempt < 3 and found.strays):
+            break
+    return found
+
+
+def _matches(wanted: Vector, table: Vector) -> list[tuple[int, int]]:
+    """Pairs of positions at which the two hold the same number."""
+    order = np.argsort(wanted)
+    ordered = np.append(wanted[order], np.inf)
+    at = np.searchsorted(ordered, table - EXACT)
+    pairs = []
+    for entry in np.flatnonzero(ordered[at] < table + EXACT)[:60].tolist():
+        k = at[entry]
+        while ordered[k] < table[entry] + EXACT:
+            pairs.append((int(order[k]), entry))
+            k += 1
+    return pairs
