@@ -205,7 +205,7 @@ def _donors(case: Case, tape: Tape, trials: list[Trial]) -> None:
     if places.mean() < (n - 1) * 5 / 12:
         rule, weights = "tournament", 2.0 * np.arange(n, 0, -1) - 1
     elif again < chance * (0.5 if n >= 20 else 0.2):
-        rule = "permutation"
+        rule = "permutation_any" if own > 0.4 * picks.size / n and not same.any() else "permutation"
     else:
         rule = "independent" if same.any() else "distinct_any" if own else "distinct"
     case.see("donors", rule, said)
