@@ -38,7 +38,11 @@ def test_an_option_that_needs_another_is_switched_with_it():
 
 @pytest.mark.parametrize(
     ("b", "cause"),
-    [("pso", "no options in common"), ("de(f=0.5)", "no option to switch"), (sum, "references and")],
+    [
+        ("pso", "no options in common"),
+        ("de(f=0.5)", "no option to switch"),
+        (sum, "references and"),
+    ],
 )
 def test_what_cannot_be_ablated_is_named(b, cause):
     with pytest.raises(evoref.EvorefError, match=cause):

@@ -95,15 +95,16 @@ def cube(dim: int, half: float = 100.0, centre: float = 0.0) -> Box:
 
 def uneven(dim: int) -> Box:
     """Sides from 20 to 200 long, none centred on the origin, and some without it."""
-    width = np.roll(np.geomspace(20, 200, dim), dim // 2)
-    lower = width * np.resize([-0.3, 0.25, -0.8, -1.4], dim)
+    width = np.roll(np.geomspace(20, 200, dim), dim // 2).round()
+    lower = (width * np.resize([-0.3, 0.25, -0.8, -1.4], dim)).round()
     return lower, lower + width
 
 
-def bowl(box: Box, place: ArrayLike | None = None, nan_every: int = 0) -> Bowl:
+def bowl(box: Box, place: ArrayLike | None = None, shape: str = "sphere") -> Bowl:
     """A bowl with its lowest point at `place` in 0..1, by default well off the centre."""
     lower, width = box[0], box[1] - box[0]
-    return Bowl(lower + width * (off_centre(len(lower)) if place is None else place), width, nan_every)
+    at = off_centre(len(lower)) if place is None else np.asarray(place)
+    return Bowl(lower + width * at, width, shape)
 
 
 def off_centre(dim: int) -> Vector:

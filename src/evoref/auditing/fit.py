@@ -11,6 +11,7 @@ from evoref import algorithms
 from evoref.auditing.bench import Bench
 from evoref.auditing.case import Case, P, Z
 from evoref.auditing.result import Histogram
+from evoref.errors import EvorefError
 
 DRAWS = 15  # simulated values beside each real one
 BINS = DRAWS + 1
@@ -114,7 +115,10 @@ def name_by_simulation(
     seen = np.array([statistic(case.bench) for _ in range(runs)]).reshape(runs, -1)
     scores = {}
     for value in candidates:
-        reference = algorithms.optimizer(case.spelt({**case.values, name: value}))
+        try:
+            reference = algorithms.optimizer(case.spelt({**case.values, name: value}))
+        except EvorefError as error:
+            return case.skip(f"The reference cannot imitate what was seen: {error}", name)
         bench = Bench.of(reference, case.rng)
         own = np.array([statistic(bench) for _ in range(3 * runs)]).reshape(3 * runs, -1)
         variance = own.var(axis=0, ddof=1) / len(own) + seen.var(axis=0, ddof=1) / runs

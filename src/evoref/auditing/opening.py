@@ -33,7 +33,9 @@ def initial_points(case: Case, dim: int) -> int:
         case.misfit("lineage", "an initial population", "a single starting point", evidence)
         raise NoGrip(evidence)
     idle = 0
-    while bench.repeatable and idle < min(3, size - 2) and not _first_answer_counts(case, size - idle):
+    while (
+        bench.repeatable and idle < min(3, size - 2) and not _first_answer_counts(case, size - idle)
+    ):
         bench.skip = idle = idle + 1
     if idle == 3:  # no answer counts, so these are no set-up calls
         bench.skip = idle = 0

@@ -7,7 +7,7 @@ from evoref.auditing.fit import flaw
 from evoref.core.state import Matrix, Vector
 
 RULES = ("clip", "none", "resample", "reflect", "toward_base")
-_CELLS = 12
+_CELLS = 16
 
 
 def repaired(rng: np.random.Generator, rule: str, raw: np.ndarray, base: np.ndarray) -> np.ndarray:
@@ -63,14 +63,14 @@ def name_from_simulated(case: Case, raw: Matrix, seen: Vector, base: Vector, whe
     """Each column of `raw` simulates one step. The likelihood comes from a table of counts."""
     centre = raw[: len(raw) // 3].mean(axis=0)  # other draws than those that are counted
     raw = raw[len(raw) // 3 :]
-    context = _cell(centre, 5) * 9 + _cell(base, 5)
-    scores, size = {}, 81 * (_CELLS + 4)
+    context = _cell(centre, 3) * 12 + _cell(base, 8)
+    scores, size = {}, 84 * (_CELLS + 4)
     observed = context * (_CELLS + 4) + _cell(seen, _CELLS)
     noise = int(case.rng.integers(2**31))
     for rule in RULES:
         final = repaired(np.random.default_rng(noise), rule, raw, base)
         table = np.bincount((context * (_CELLS + 4) + _cell(final, _CELLS)).ravel(), minlength=size)
-        chances = table.reshape(81, -1) + 0.5
+        chances = table.reshape(84, -1) + 0.5
         scores[rule] = np.log(chances / chances.sum(1, keepdims=True)).ravel()[observed].sum()
     evidence = (
         f"About {np.mean((raw < 0) | (raw > 1)):.0%} of {len(seen):,} steps must leave the box. "
@@ -82,5 +82,6 @@ def name_from_simulated(case: Case, raw: Matrix, seen: Vector, base: Vector, whe
 
 def _cell(u: np.ndarray, inner: int) -> np.ndarray:
     """Below the box, on its lower bound, in one of the inner cells, on the upper bound, above."""
-    within = 2 + np.clip(u * inner, 0, inner - 1).astype(np.intp)
+    bent = np.arccos(1 - 2 * np.clip(u, 0, 1)) / np.pi  # finer near the bounds
+    within = 2 + np.minimum(bent * inner, inner - 1).astype(np.intp)
     return within - (u <= 0) - (u < 0) + (u >= 1) + (u > 1)

@@ -30,7 +30,9 @@ def name_options(
     everything = list(product(*map(case.choices, options)))
     state, reach = tuple(case[name] for name in options), 1
     while reach <= together:
-        near = [s for s in everything if sum(a != b for a, b in zip(s, state, strict=True)) == reach]
+        near = [
+            s for s in everything if sum(a != b for a, b in zip(s, state, strict=True)) == reach
+        ]
         best = max(near, key=scored, default=state)
         if scored(best) > scored(state) + lead:
             state, reach = best, 1
@@ -44,4 +46,6 @@ def name_options(
     ]
     for name, scores in zip(options, tables, strict=True):
         first, second = sorted(scores.values(), reverse=True)[:2]
-        case.choose(name, scores, f"{evidence} The best value leads by {first - second:,.0f}.", lead)
+        case.choose(
+            name, scores, f"{evidence} The best value leads by {first - second:,.0f}.", lead
+        )

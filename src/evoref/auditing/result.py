@@ -3,6 +3,8 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
+import numpy as np
+
 from evoref.names import Value
 
 Verdict = Literal["conforms", "deviates", "inconclusive"]
@@ -119,4 +121,5 @@ def _finite(data: Any) -> Any:
         return {key: _finite(value) for key, value in data.items()}
     if isinstance(data, list | tuple):
         return [_finite(value) for value in data]
+    data = data.item() if isinstance(data, np.generic) else data
     return str(data) if isinstance(data, float) and data - data != 0 else data

@@ -16,22 +16,27 @@ from evoref.errors import BudgetExhausted, EvorefError
 WORSE = 100.0  # scripts keep answers from here up for points that must fail
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Bowl:
-    """An ordinary objective: the squared distance from a point, in units of the box's width."""
+    """An ordinary objective of z, the distance from a point in units of the box's width."""
 
     optimum: Vector
     width: Vector
+    shape: str = "sphere"  # or schwefel12, rastrigin
     nan_every: int = 0
 
     def __call__(self, x: Vector, call: int) -> float:
         if self.nan_every and call % self.nan_every == 0:
             return np.nan
         z = (x - self.optimum) / self.width
+        if self.shape == "rastrigin":
+            ripples = np.sin(10 * np.pi * z)
+            return 100 * float(z.dot(z)) + 20 * float(ripples.dot(ripples))
+        z = z.cumsum() if self.shape == "schwefel12" else z
         return 1e4 * float(z.dot(z))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Probe:
     """One run. `answers` is a list by call, whatever the point, or an objective."""
 
@@ -57,6 +62,7 @@ class Tape:
     message: str = ""
     calls: int = 0  # with those that stayed off the tape
     clipped_late: int = 0  # points outside the box that came back clipped
+    seconds: float = 0.0
     returned_x: Vector | None = None
     returned_f: float | None = None
 
@@ -120,15 +126,23 @@ class _Recorder:
         clipped = np.minimum(np.maximum(x, lower), upper)
         earlier = self.first.setdefault(key := clipped.tobytes(), n)
         if earlier < n and ((clipped == lower) | (clipped == upper)).any():
-            if self.f[earlier] >= WORSE or (clipped != x).any():
+            moved = bool((self.x[earlier] != x).any())
+            if self.f[earlier] >= WORSE:
                 self.first[key] = earlier = n
+            elif moved and (clipped != x).any():
+                earlier = n
             else:
-                self.clipped_late += bool((self.x[earlier] != x).any())
+                self.clipped_late += moved
         return earlier
 
 
-def record(optimizer: Optimizer, probe: Probe, timeout: float | None = None) -> Tape:
-    """Play the probe under the referee."""
+def record(
+    optimizer: Optimizer,
+    probe: Probe,
+    timeout: float | None = None,
+    wrap: Callable[[Any], Any] | None = None,
+) -> Tape:
+    """Play the probe under the referee. A worker wraps the optimiser, to interrupt it."""
     recorder = _Recorder(probe)
     problem = Problem("probe", recorder, probe.lower, probe.upper)
     try:
@@ -136,7 +150,7 @@ def record(optimizer: Optimizer, probe: Probe, timeout: float | None = None) -> 
     except EvorefError as error:
         return Tape.failed(probe, "refused", str(error))
     outcome = play(
-        optimizer,
+        wrap(optimizer) if wrap else optimizer,
         problem,
         probe.budget,
         probe.seed,
@@ -144,6 +158,7 @@ def record(optimizer: Optimizer, probe: Probe, timeout: float | None = None) -> 
         global_seed=probe.global_seed,
         timeout=timeout,
     )
+    returned_x, returned_f = _answer(outcome.returned, problem.dim)
     return Tape(
         probe,
         np.array(recorder.x).reshape(-1, problem.dim),
@@ -152,7 +167,9 @@ def record(optimizer: Optimizer, probe: Probe, timeout: float | None = None) -> 
         (outcome.message or "").strip().rpartition("\n")[2],
         recorder.calls,
         recorder.clipped_late,
-        *_answer(outcome.returned, problem.dim),
+        outcome.seconds,
+        returned_x,
+        returned_f,
     )
 
 

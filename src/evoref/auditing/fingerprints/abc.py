@@ -92,7 +92,11 @@ def _steps(case: Case, colony: Colony) -> None:
     dim, calls = (colony.dim, start + max(12 * size, 300)) if whole else (6, start + 6000)
     own, reach, seen, changed, copies, visits = [], [], [], [], 0, 0
     while visits < (calls - start) * 0.9 and len(own) < 12:
-        length = min(calls, start + size * max(min(case["limit"], 100) if isinstance(case["limit"], int) else 100, 4))
+        length = min(
+            calls,
+            start
+            + size * max(min(case["limit"], 100) if isinstance(case["limit"], int) else 100, 4),
+        )
         tape = case.bench.tape(uneven(dim), freeze(length, colony.opening(np.linspace(1, 2, size))))
         u = tape.unit
         family = np.array(abc_cycles.founders(tape, start, whole))
@@ -103,7 +107,9 @@ def _steps(case: Case, colony: Colony) -> None:
         if whole:  # the one partner is the source from which steps are likeliest
             gaps = np.abs(u[source[:100], None] - u[None, :size])
             steps = np.abs(u[start:end] - u[source])[:100, None]
-            partner = np.log(np.where(steps <= gaps, 1 / (gaps + 0.02), 0.1)).sum(axis=2).argmax(axis=1)
+            partner = (
+                np.log(np.where(steps <= gaps, 1 / (gaps + 0.02), 0.1)).sum(axis=2).argmax(axis=1)
+            )
             others = np.tile(partner[call], (3 * DRAWS, 1))
         else:
             others = (source[call] + case.rng.integers(1, size, (3 * DRAWS, len(call)))) % size
@@ -145,7 +151,9 @@ def _greedy_choice(case: Case, colony: Colony) -> None:
         share, tape = taken(values, after)
         if (share > 0.5) != wanted:
             evidence = f"{share:.0%} of later points come from visits that were {kind} ({tape})."
-            return case.misfit("selection", "a better candidate replaces its source", "otherwise", evidence)
+            return case.misfit(
+                "selection", "a better candidate replaces its source", "otherwise", evidence
+            )
         if tape.clipped_late and case["bounds"] == "none":
             said = f"{tape.clipped_late} points outside the box came back clipped ({tape})."
             case.see("bounds", "clip_late", said)
@@ -173,17 +181,20 @@ def _greedy_choice(case: Case, colony: Colony) -> None:
 def _rival(case: Case, colony: Colony, values: Vector) -> None:
     """Let the first onlookers succeed, and see whose places they take."""
     start, size = colony.start, colony.size
-    for _ in range(10):
+    for _ in range(20):
         seed, failing = case.bench.seed(), freeze(start + size, colony.opening(values))
         picks = _first_cycle(case, colony, failing, seed)[1]
-        if not picks or picks[:size] == list(range(size))[: len(picks)]:
+        unvisited = list(set(range(min(len(picks), size))) - set(picks))
+        if not unvisited:
             continue
         answers = np.append(failing, np.linspace(0.9, 0.5, len(picks)))
         tape = case.bench.tape(cube(colony.dim), freeze(len(answers) + size, answers), seed)
-        kept = lineage.nearest(tape.x[len(answers) :], tape.x[:size]) == np.arange(size)
-        moved = [m for m, source in enumerate(picks[:size]) if source != m]
-        said = f"After successful onlookers, {(~kept).sum()} places hold another source ({tape})."
-        return case.see("onlooker_rival", "source" if kept[moved].mean() > 0.5 else "slot", said)
+        kept = np.isin(unvisited, lineage.nearest(tape.x[len(answers) :], tape.x[:size]))
+        said = (
+            f"After successful onlookers, {(~kept).sum()} of {len(kept)} sources that none of them "
+            f"visited are gone ({tape})."
+        )
+        return case.see("onlooker_rival", "source" if kept.mean() > 0.5 else "slot", said)
     case.skip("Onlookers hardly ever come.", "onlooker_rival")
 
 
@@ -192,7 +203,7 @@ def _scouts(case: Case, colony: Colony) -> None:
     start, size, dim = colony.start, colony.size, colony.dim if colony.whole else 4
     named = dim * case["population"] - 1
     claimed = named if case["limit"] == "dN-1" else case["limit"]
-    reach = 3_000_000 // (dim * size) if colony.whole else 1500  # the largest limit that is sought
+    reach = 6_000_000 // (dim * size) if colony.whole else 1500  # the largest limit that is sought
     spans = dict.fromkeys(case.choices("scouts"), (0.0, np.inf))
     guess, furthest = min(claimed, reach), 0
 
@@ -213,11 +224,13 @@ def _scouts(case: Case, colony: Colony) -> None:
             else:
                 fitting = cycles
         if not spans:
-            evidence = f"No rule and limit predict them: the best fails by call {furthest + 1:,} ({tape})."
+            evidence = (
+                f"No rule and limit predict them: the best fails by call {furthest + 1:,} ({tape})."
+            )
             case.skip("No rule for scouts fits.", "limit", "counter_reset")
             return case.unnamed("scouts", "another rule", evidence)
         low, high = min(s[0] for s in spans.values()), max(s[1] for s in spans.values())
-        if len(spans) == 1 and low == high:
+        if len(spans) == 1 and (low == high or high < np.inf and tape.calls > 100_000):
             break
         if high == np.inf and guess >= reach:
             break
@@ -230,7 +243,12 @@ def _scouts(case: Case, colony: Colony) -> None:
         return
     case.choose("scouts", dict.fromkeys(spans, 0.0), said)
     value = "dN-1" if low <= named <= high and case["limit"] != named else int(low)
-    case.see("limit", claimed if low <= claimed <= high and claimed != named else value, said, (low, high))
+    case.see(
+        "limit",
+        claimed if low <= claimed <= high and claimed != named else value,
+        said,
+        (low, high),
+    )
     recent = [(tape.f[slots], np.array(picks, int)) for slots, picks in fitting.onlookers]
     abc_onlookers.check(case, recent[:: max(len(recent) // 12, 1)], tape)
 
@@ -253,5 +271,7 @@ def _scouts(case: Case, colony: Colony) -> None:
     said = f"All employed visits from call {at + 1} succeeded once, and the scouts were replayed ({tape})."
     if any(scores.values()):
         case.choose("counter_reset", scores, said)
+    elif case.bench.merge:
+        case.skip("A clipped visit passed for a source evaluated again.", "counter_reset")
     else:
         case.unnamed("counter_reset", "another rule", said)

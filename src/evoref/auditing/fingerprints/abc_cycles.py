@@ -1,6 +1,7 @@
 """Read ABC's cycles from a tape: which source each call visits, and when scouts come."""
 
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
 
@@ -116,7 +117,7 @@ def replay(family: list[int], answers: Vector, start: int, size: int, o: Values)
                     raise LookupError
                 call += 1
             place, picks = {founder: i for i, founder in enumerate(slots)}, list[int]()
-            while len(picks) < count and not _pass_ends(family, call, slots, picks, o):
+            while len(picks) < count and not _pass_ends(family, call, place, picks, o):
                 picks.append(place[family[call]])
                 visit((len(picks) - 1) % size if o["onlooker_rival"] == "slot" else picks[-1], call)
                 call += 1
@@ -130,13 +131,15 @@ def replay(family: list[int], answers: Vector, start: int, size: int, o: Values)
     return cycles
 
 
-def _pass_ends(family: list[int], call: int, slots: list[int], picks: list[int], o: Values) -> bool:
+def _pass_ends(
+    family: list[int], call: int, place: dict[int, int], picks: list[int], o: Values
+) -> bool:
     """A single pass ends with a scout, or where the next employed phase begins."""
     if o["onlooker_pick"] != "single_pass":
         return False
-    if family[call] == call or (picks and slots.index(family[call]) <= picks[-1]):
+    if family[call] == call or (picks and place[family[call]] <= picks[-1]):
         return True
-    ahead = [k for at, k in enumerate(family[call : call + len(slots)], call) if k != at]
-    return not picks and len(set(ahead) & set(slots)) >= len(ahead) - 1 and ahead == sorted(
-        ahead, key=lambda k: slots.index(k) if k in slots else -1
-    )
+    if picks:
+        return False
+    ahead = [place[k] for k in family[call : call + len(place) - 1] if k in place]
+    return all(a < b for a, b in pairwise(ahead))

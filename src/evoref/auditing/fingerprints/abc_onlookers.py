@@ -37,7 +37,9 @@ def _likelihood(phase: Phase, o: Values, count: int) -> float:
     wraps = picks < after[:-1]
     total = (np.log(p[picks]) + passed[picks] - passed[after[:-1]] + wraps * passed[-1]).sum()
     if o["onlooker_pick"] == "sweep":  # whole rounds without a visit may come in between
-        return float(total - len(picks) * np.log(-np.expm1(passed[-1]))) - 50.0 * (len(picks) != count)
+        return float(total - len(picks) * np.log(-np.expm1(passed[-1]))) - 50.0 * (
+            len(picks) != count
+        )
     return float(total + (passed[-1] - passed[after[-1]]) * (len(picks) < count) - 50 * wraps.sum())
 
 
@@ -55,7 +57,9 @@ def name(case: Case, phases: list[Phase], where: object) -> None:
         case.skip("Their number varies.", "onlookers")
     phases = [phase for phase in phases if not fixed or len(phase[1]) == usual]
     count = usual if fixed else size
-    said = f"The order of {sum(counts):,} onlookers was scored, on values from 0.02 to 60 ({where})."
+    said = (
+        f"The order of {sum(counts):,} onlookers was scored, on values from 0.02 to 60 ({where})."
+    )
     name_options(case, OPTIONS, lambda o: sum(_likelihood(p, o, count) for p in phases), said)
     check(case, phases, where)
 
@@ -80,4 +84,10 @@ def check(case: Case, phases: list[Phase], where: object) -> None:
         if counts_p(seen[k], expected[k]) < P:
             counts, wanted = (", ".join(f"{c:.0f}" for c in row[k]) for row in (seen, expected))
             evidence = f"Visits to the sources from {order}: {counts}, against {wanted} ({where})."
-            case.misfit("onlooker_phase", "visits by the sources' chances", "other shares", evidence, OPTIONS)
+            case.misfit(
+                "onlooker_phase",
+                "visits by the sources' chances",
+                "other shares",
+                evidence,
+                OPTIONS,
+            )

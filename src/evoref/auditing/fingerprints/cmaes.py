@@ -19,7 +19,9 @@ _UPDATE = ("active", "sigma_rate", "path_rate", "rank_mu_rate", "chi", "whitenin
 _EXTREME = ("stall_test", "sigma_cap")
 _CUT = 1e-3  # on the residual: forgives rounded values of χ, but not a rate that is 2% off
 _DIM = 5  # at 4, both values of `path_rate` give ½
-Ranking = Callable[[np.ndarray], Vector]  # the points so far, by generation -> the last one's answers
+Ranking = Callable[
+    [np.ndarray], Vector
+]  # the points so far, by generation -> the last one's answers
 
 
 class _Rig:
@@ -134,7 +136,9 @@ def _name(case: Case, twins: Twins, o: Values, guess: Vector, residual: float, w
         check_fit(case, "sampling", "normal steps with covariance C", q, where=where)
 
 
-def _misfit(case: Case, twins: Twins, o: Values, guess: Vector, residual: float, where: str) -> None:
+def _misfit(
+    case: Case, twins: Twins, o: Values, guess: Vector, residual: float, where: str
+) -> None:
     """Say which one rate, scaled, would fit best."""
     found = {}
     for name in cmaes_replay.RATES:
@@ -173,16 +177,16 @@ def _extremes(case: Case, rig: _Rig, o: dict[str, Any], guess: Vector) -> bool:
     limits = cmaes_replay.thresholds(_DIM, cmaes_replay.constants(o, _DIM, size).chi)
 
     # The first two generations as before, and then one ranking among many that hits the gap.
-    between, t = script[:4].copy(), 1
-    for t in (1, 2):
+    between = script.copy()
+    for t in (1, 2, 3, 4):
         x = twins.x[1, : t + 1]
         pull = downhill(x) / downhill(x).std()
-        noisy = pull * case.rng.uniform(-1, 3, (600, 1)) + case.rng.standard_normal((600, size))
+        noisy = pull * case.rng.uniform(-3, 3, (600, 1)) + case.rng.standard_normal((600, size))
         orders = np.repeat(twins.order[1:, : t + 1], 600, axis=0)
         orders[:, t] = np.argsort(noisy, axis=1)
         trial = Twins(np.broadcast_to(x, (600, *x.shape)), orders, twins.usable, width)
         miss = np.abs(replay(trial, o, guess[None]).stall[0, :, t] - np.mean(list(limits.values())))
-        if miss.min() < np.ptp(list(limits.values())) / 4:
+        if miss.min() < np.ptp(list(limits.values())) / 3:
             between[t] = 1 + np.argsort(orders[miss.argmin(), t])
             break
     gap = rig.twins([calm[: t + 2], between[: t + 2]])
@@ -197,7 +201,9 @@ def _extremes(case: Case, rig: _Rig, o: dict[str, Any], guess: Vector) -> bool:
     highest, claimed = float(rises.rise[0, :, :-1].max()), case["sigma_cap"]
     free = _residual(twins, {**o, "sigma_cap": np.inf}, guess)
     said = f"Ranked along a line, ln sigma would rise by up to {highest:.2f} in a generation ({rig.where})."
-    if free < 10 * _CUT and free <= 1.5 * _residual(twins, {**o, "sigma_cap": 0.98 * highest}, guess):
+    if free < 10 * _CUT and free <= 1.5 * _residual(
+        twins, {**o, "sigma_cap": 0.98 * highest}, guess
+    ):
         case.skip(f"No rise of ln sigma beyond {highest:.2f} could be provoked.", "sigma_cap")
         if claimed < 0.97 * highest:
             case.unnamed("sigma_cap", f"above {highest:.2f}", said)
@@ -230,5 +236,7 @@ def _longer(case: Case, rig: _Rig, o: dict[str, Any]) -> None:
         if (residual := min(residual, _residual(twins, o, guess))) < 20 * _CUT:
             return
         rig.seed = case.bench.seed()
-    evidence = f"Over 30 generations the residual is {residual:.0e}, though 6 fit at d = 5 ({rig.where})."
+    evidence = (
+        f"Over 30 generations the residual is {residual:.0e}, though 6 fit at d = 5 ({rig.where})."
+    )
     case.misfit("adaptation", "CMA-ES's update", "another one in a longer run", evidence)

@@ -53,8 +53,16 @@ def constants(o: Values, d: int, size: int) -> Constants:
     c_1 = 2 * min(1, size / 6) / ((d + 1.3) ** 2 + mu_e)
     offset = 0.25 * (o["rank_mu_rate"] == "offset")
     c_mu = min(1 - c_1, 2 * (offset + mu_e + 1 / mu_e - 2) / ((d + 2) ** 2 + mu_e))
-    rates = (c_sigma, 1 + c_sigma + 2 * max(0, root - 1), (4 + extra) / (d + 4 + 2 * extra), c_1, c_mu)
-    scaled = [rate * o.get("scaled", {}).get(name, 1) for name, rate in zip(RATES, rates, strict=True)]
+    rates = (
+        c_sigma,
+        1 + c_sigma + 2 * max(0, root - 1),
+        (4 + extra) / (d + 4 + 2 * extra),
+        c_1,
+        c_mu,
+    )
+    scaled = [
+        rate * o.get("scaled", {}).get(name, 1) for name, rate in zip(RATES, rates, strict=True)
+    ]
     c_1, c_mu = scaled[3:]
     pull = min(1 + c_1 / c_mu, 1 + 2 * mu_minus / (mu_e + 2), (1 - c_1 - c_mu) / (d * c_mu))
     w[:mu] /= w[:mu].sum()
@@ -126,7 +134,10 @@ def fit(twins: Twins, o: Values, guess: Vector) -> tuple[float, Vector]:
             move = np.linalg.lstsq((r[1:] - r[0]).T / 1e-6, -r[0], rcond=1e-6)[0]
         except np.linalg.LinAlgError:
             break
-        settled, best = size > 0.9 * best[0] or size < 1e-8, min(best, (size, guess), key=lambda b: b[0])
+        settled, best = (
+            size > 0.9 * best[0] or size < 1e-8,
+            min(best, (size, guess), key=lambda b: b[0]),
+        )
         if settled:
             break
         guess = guess + np.clip(move, -0.4, 0.4) * nudge * 1e6

@@ -41,7 +41,9 @@ def unfolded(case: Case, tape: Tape) -> Matrix:
     x = tape.x
     for bound, side in ((tape.probe.lower, 1), (tape.probe.upper, -1)):
         if case["bounds"] == "transform":
-            a = np.minimum((tape.probe.upper - tape.probe.lower) / 2, np.maximum(1, abs(bound)) / 20)
+            a = np.minimum(
+                (tape.probe.upper - tape.probe.lower) / 2, np.maximum(1, abs(bound)) / 20
+            )
             gap = side * (tape.x - bound)
             x = np.where(gap < a, bound + side * (2 * np.sqrt(a * np.abs(gap)) - a), x)
     return x
@@ -71,7 +73,9 @@ def see_start(case: Case, size: int) -> float:
         x = wide.x[skipped : skipped + size]
         central = np.argsort(np.abs(np.median(x, axis=0)))[: _DIM // 2]
         spreads.append(float(np.sqrt(x[:, central].var(axis=0, ddof=1).mean())))
-    said = f"The first spread is {spreads[0]:.3g} in the box ±1,000 and {spreads[1]:.3g} in ±10,000."
+    said = (
+        f"The first spread is {spreads[0]:.3g} in the box ±1,000 and {spreads[1]:.3g} in ±10,000."
+    )
     case.see("initial_scale", "box" if spreads[1] > 3 * spreads[0] else "unit", said)
     spread, narrow = spreads[1], spreads[1] < 1200
     unit = 2e4 if case["initial_scale"] == "box" else 1.0
@@ -80,7 +84,9 @@ def see_start(case: Case, size: int) -> float:
         z = (x[:, central] - x[:, central].mean(axis=0)) / spread * np.sqrt(size / (size - 1))
         points = ("point", np.arange(size)[:, None]), ("coordinate", np.arange(_DIM // 2))
         if size >= 10:
-            check_fit(case, "sampling", "normal steps", special.ndtr(z), *points, where=tape, margin=0.01)
+            check_fit(
+                case, "sampling", "normal steps", special.ndtr(z), *points, where=tape, margin=0.01
+            )
     else:
         case.skip("The first steps already meet the bounds.", "sigma")
     if not sampled:
@@ -112,7 +118,9 @@ def _see_bounds(case: Case, size: int, skipped: int) -> None:
     box = cube(_DIM, width / 2, width / 2 if case["x0"] == "none" else case["x0"])
     tape = _first(case.bench, box, size, 1 + skipped // size)
     outside, piled = tape.outside[skipped:].mean(), tape.on_bounds[skipped:].mean()
-    said = f"{outside:.1%} of the first coordinates are outside and {piled:.1%} on a bound ({tape})."
+    said = (
+        f"{outside:.1%} of the first coordinates are outside and {piled:.1%} on a bound ({tape})."
+    )
     reach = case["sigma"] / (1 if case["initial_scale"] == "box" else width)
     if not (outside or piled) and reach < 0.02:
         return case.skip("Its steps are too short to meet the bounds.", "bounds", "max_std")

@@ -99,7 +99,9 @@ def _mutants(case: Case, tape: Tape, states: list[State]) -> list[Trial]:
     case.see("base", next((k for k, share in shares.items() if share > 0.9), "rand"), said)
     strays = np.array([t.strays for t in trials])
     count = np.count_nonzero(strays)
-    said = f"{count} of {len(trials)} trials have coordinates of neither target nor mutant ({tape})."
+    said = (
+        f"{count} of {len(trials)} trials have coordinates of neither target nor mutant ({tape})."
+    )
     if count <= 1:
         case.see("extra_mutation", "none", said)
     elif share_p(count, len(trials), 0.1) > P and strays.max() <= 8:
@@ -131,9 +133,14 @@ def _crossover(case: Case, tape: Tape, states: list[State], trials: list[Trial])
     changed = np.array([u[s.call] != u[s.members[s.slot]] for s in states])
     telling = ~tape.on_bounds[[s.members[s.slot] for s in states]]
     for t in trials:  # a repair may restore the target's value, and a mutant may equal it
-        telling[t.state.call - states[0].call] &= t.inside & (abs(t.mutant - u[t.state.members[t.state.slot]]) > 0)
+        telling[t.state.call - states[0].call] &= t.inside & (
+            abs(t.mutant - u[t.state.members[t.state.slot]]) > 0
+        )
     if "mutation" in case.findings and changed.mean() > 0.98:
         return case.skip("Trials share nothing with the targets that are expected.", "cr")
+    if np.median(changed.sum(axis=1)) > 20:  # donors that clash can give the target back
+        moved = np.abs(u[[s.call for s in states]] - u[[s.members[s.slot] for s in states]]) > 1e-12
+        changed, telling = changed[moved.any(axis=1)], telling[moved.any(axis=1)]
     dim, sizes, counts = u.shape[1], telling.sum(axis=1), (changed & telling).sum(axis=1)
     share = counts.sum() / sizes.sum()
     forced = share > 0.5 / dim and changed.any(axis=1).all()
@@ -174,12 +181,18 @@ def _forced_gene(case: Case) -> None:
     }
     # Donors that clash can give the target back.
     floor = 1e-4 if case["donors"] == "distinct" and case["base"] == "rand" else 1 / n
-    scores = {k: counts @ np.log((np.array(p) + floor) / (sum(p) + 3 * floor)) for k, p in chances.items()}
+    scores = {
+        k: counts @ np.log((np.array(p) + floor) / (sum(p) + 3 * floor)) for k, p in chances.items()
+    }
+    if case.bench.merge:
+        scores["never"] = scores["if_empty"] = max(scores["never"], scores["if_empty"])
     said = f"Trials with 0, 1 and 2 changed coordinates: {', '.join(map(str, counts))} ({tape})."
     case.choose("forced_gene", scores, said)
     single = changed[changed.sum(axis=1) == 1]
     if share_p(single[:, 0].sum(), len(single), 0.5) < P:
-        evidence = f"Of {len(single)} single changes, {single[:, 0].sum()} are in the first ({tape})."
+        evidence = (
+            f"Of {len(single)} single changes, {single[:, 0].sum()} are in the first ({tape})."
+        )
         case.unnamed("forced_gene", "some coordinates are favoured", evidence)
 
 
@@ -225,7 +238,9 @@ def _bounds(case: Case, tape: Tape, trials: list[Trial]) -> None:
     interior = ~np.isin(point, (0, 1)) | changed
     crossed, usual = changed[left & interior], changed[~left]
     if len(crossed) > 100 and usual.mean() > 0.05 and crossed.mean() < 0.2 * usual.mean():
-        evidence = f"Only {crossed.mean():.1%} of the coordinates that left the box crossed ({tape})."
+        evidence = (
+            f"Only {crossed.mean():.1%} of the coordinates that left the box crossed ({tape})."
+        )
         return case.unnamed("bounds", "the target's value", evidence)
     taken = left & changed
     repairs.name_from_known(case, mutant[taken], point[taken], base[taken], tape)
@@ -239,7 +254,9 @@ def _selection(case: Case) -> None:
     if better.clipped_late and case["bounds"] == "none":
         said = f"{better.clipped_late} points outside the box came back clipped ({better})."
         case.see("bounds", "clip_late", said)
-    tied = bench.tape(box, freeze(3 * n + 30, np.concatenate([60 + rising, 9 + rising, 9 + rising])))
+    tied = bench.tape(
+        box, freeze(3 * n + 30, np.concatenate([60 + rising, 9 + rising, 9 + rising]))
+    )
     for option, tape, start in (("update", better, 0), ("ties", tied, 2 * n)):
 
         def score(o: Values, tape: Tape = tape, start: int = start) -> float:
@@ -274,4 +291,6 @@ def _selection(case: Case) -> None:
             f"the members that selection should leave. Call {failing + 1} does not ({tape})."
         )
         expected = "a trial replaces its target if better, and F stays as it is"
-        case.misfit("selection", expected, "other members or another F", evidence, ["update", "ties"])
+        case.misfit(
+            "selection", expected, "other members or another F", evidence, ["update", "ties"]
+        )

@@ -52,7 +52,11 @@ def replay(tape: Tape, o: Values) -> Iterator[State]:
     for call in range(n, len(f)):
         slot = call % n
         if slot == 0 and call > n and o["reorder"] == "sort":
-            values, members = map(list, zip(*sorted(zip(values, members, strict=True)), strict=True))
+            values, members = map(
+                list, zip(*sorted(zip(values, members, strict=True)), strict=True)
+            )
+        if slot == 0 and call > n and not handicap:
+            record, best = min(zip(values, members, strict=True))
         if slot == 0 or o["update"] == "async":
             seen, seen_best = members.copy(), best
         yield State(call, slot, seen, seen_best)

@@ -73,7 +73,9 @@ def _generation(case: Case, n: int, dim: int) -> int:
         if low < n / 4:
             raise NoGrip(f"It has no generations. {said}")
     if survivors > 2:
-        evidence = f"{survivors} grandchildren come from initial members that all children beat ({tape})."
+        evidence = (
+            f"{survivors} grandchildren come from initial members that all children beat ({tape})."
+        )
         expected = "elites compete with the children"
         case.misfit("selection", expected, "parents survive better children", evidence)
     return n if case["evaluate"] == "all" and "offspring" not in case.findings else min(low, n)
@@ -124,7 +126,9 @@ def _tournament(
     if max(counts_p(wins, _wins(n, rule, size)) for rule in rules) < P:
         tenths = [int(part.sum()) for part in np.array_split(wins, min(n, 10))]
         evidence = f"Parents by rank, best first: {tenths}. {said}"
-        return case.misfit("selection", "tournaments", "other shares by rank", evidence, _TOURNAMENT)
+        return case.misfit(
+            "selection", "tournaments", "other shares by rank", evidence, _TOURNAMENT
+        )
     if np.mean(counts.max(axis=1) <= size) > 0.9:
         return case.see("tournament", "permutation", f"Nobody wins over {size} times. {said}")
     scores = {rule: likelihood(rule, size) for rule in rules}
@@ -137,7 +141,9 @@ def _tournament(
         aligned, same = aligned + end, same + int((brood.rank[:end] == reverse.rank[:end]).sum())
     scores["independent"] += same * np.log(1 / n) - aligned / n
     scores["distinct"] += same * np.log(0.03 / n) - 0.03 * aligned / n
-    said = f"In {same} of {aligned:,} tournaments, one member wins with the ranking either way. {said}"
+    said = (
+        f"In {same} of {aligned:,} tournaments, one member wins with the ranking either way. {said}"
+    )
     case.choose("tournament", scores, said, lead=6)
     if case.claim.values["tournament"] == "permutation" and "tournament" not in case.findings:
         case.unnamed("tournament", "not permutation", said)
@@ -157,8 +163,12 @@ def _elites(case: Case, n: int, length: int, dim: int) -> None:
         late += ga_pairs.generation_length(tape.unit, n) is not None
     least = int(np.flatnonzero(wins).max() + 1) if wins.any() else 0
     expected = 0.7 * runs * length * _wins(n, case["tournament"], case["tournament_size"])
+    if case["evaluate"] == "changed":  # a child that is a copy passes for its parent
+        least = int(np.argmax(np.append(0, np.cumsum(wins * np.log(7) - expected * 6 / 7))))
     most = least + int(np.searchsorted(np.cumsum(expected[least:]), 9))
-    said = f"When all children are worse, the best {least} initial members are parents again ({tape})."
+    said = (
+        f"When all children are worse, the best {least} initial members are parents again ({tape})."
+    )
     if least and wins[:least].sum() < 0.3 * expected[:least].sum():
         case.unnamed("elites", "survivors that are not the best", said)
     elif most >= n and not late:

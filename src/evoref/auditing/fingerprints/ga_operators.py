@@ -40,7 +40,9 @@ def crossover(case: Case, broods: list[Brood], mutating: float, where: object) -
     even = np.abs(down - up) < max(1e-6, 2 * np.clip(np.exp(16 / rough), 2, 25) ** -rough)
     if even[free].mean() < 0.85 * (1 - mutating) ** 2:
         evidence = f"Far from the bounds, {even[free].mean():.0%} of crossings keep it ({where})."
-        return case.misfit("crossover", "SBX, which keeps the parents' sum", "another sum", evidence, SBX)
+        return case.misfit(
+            "crossover", "SBX, which keeps the parents' sum", "another sum", evidence, SBX
+        )
     inner = -np.log(down[free & even & (down < 1) & (down > 0)])
     power = 1 / inner.mean()
     said = f"For {len(inner):,} spreads Q < 1, the mean of -ln Q is 1/{power:.2f} ({where})."
@@ -60,14 +62,21 @@ def crossover(case: Case, broods: list[Brood], mutating: float, where: object) -
         return np.where(q <= 1, np.abs(q) ** power, 2 - q**-power) / a
 
     u = draw(down, beta_down)
-    untouched = np.abs(u - draw(up, beta_up)) < (2e-3 if "eta_c" in case.findings else 1e-6)
-    untouched &= (down > 0.01**(1 / power) / 10) & ((beta > 3) | (case["sbx"] == "bounded"))
-    margin = 0.01 if "eta_c" in case.findings else 0.003
-    check_fit(case, "crossover", "SBX's spread", u[untouched][:30_000], where=where, voids=SBX, margin=margin)
-    swapped = np.mean((c1 < c2) != (p1 < p2))
-    if rate < 0.99 and abs(swapped - 0.5) > 0.01 + 3 / np.sqrt(len(c1)):
+    alike = np.mean(np.abs(u - draw(up, beta_up))[near] < 0.03) if near.sum() >= 30 else 1.0
+    if case["sbx"] == "bounded" and alike < 0.8 * (1 - mutating) ** 2:
+        evidence = f"Near a bound, one draw explains both children in {alike:.0%} ({where})."
+        return case.unnamed("sbx", "another way to keep to the box", evidence)
+    margin = 0.02 if "eta_c" in case.findings or power < 8 else 0.003
+    sample = u[free & (even | (down > 1) & (np.abs(u - draw(up, beta_up)) < 1e-4) & (power < 8))][
+        :30_000
+    ]
+    check_fit(case, "crossover", "SBX's spread", sample, where=where, voids=SBX, margin=margin)
+    swapped = np.mean(((c1 < c2) != (p1 < p2))[free & even])
+    if rate < 0.99 and abs(swapped - 0.5) > 0.01 + 3 / np.sqrt((free & even).sum()):
         evidence = f"{swapped:.1%} of the crossed values go to the other parent's child ({where})."
-        case.misfit("crossover", "the two values go to the children at random", "in a fixed order", evidence)
+        case.misfit(
+            "crossover", "the two values go to the children at random", "in a fixed order", evidence
+        )
 
 
 def mutation(case: Case, broods: list[Brood], where: object) -> float:
@@ -109,11 +118,15 @@ def _rate(case: Case, n: np.ndarray, k: np.ndarray, dim: np.ndarray, where: obje
         fits[rule] = float(np.exp(best.x)), -best.fun
         scores[rule] = max(likelihood(rule, claimed), -best.fun - 6)  # a second change costs
     count = int(times @ k)
-    said = f"{count:,} mutations in {times @ n:,} uncrossed coordinates, counted by child ({where})."
+    said = (
+        f"{count:,} mutations in {times @ n:,} uncrossed coordinates, counted by child ({where})."
+    )
     case.choose("mutation_rate", scores, said, lead=5)
     rule = case["mutation_rate"]
     pm, top = fits[rule]
-    grid = np.append(np.minimum(pm * np.exp(np.linspace(-1, 1, 41) * 9 / np.sqrt(count + 1)), 1), claimed)
+    grid = np.append(
+        np.minimum(pm * np.exp(np.linspace(-1, 1, 41) * 9 / np.sqrt(count + 1)), 1), claimed
+    )
     allowed = [p for p in grid if likelihood(rule, p) > top - 8]
     error = (max(allowed) - min(allowed)) / 8 + pm / (4 * np.sqrt(count + 1)) * 0.1
     case.measure("pm", pm, max(error, abs(claimed - pm) / 3.9 * (claimed in allowed)), said)
@@ -121,9 +134,16 @@ def _rate(case: Case, n: np.ndarray, k: np.ndarray, dim: np.ndarray, where: obje
     mean = child * n * gene
     variance = child * n * gene * (1 - gene) + child * (1 - child) * (n * gene) ** 2
     chi, cells = times @ ((k - mean) ** 2 / np.maximum(variance, 1e-9)), times[n > 0].sum()
-    if child == 1 and np.median(mean) > 0.5 and not 0.8 < chi / cells < 1.25 and not P < special.chdtrc(cells, chi) < 1 - P:
+    if (
+        child == 1
+        and np.median(mean) > 0.5
+        and not 0.8 < chi / cells < 1.25
+        and not P < special.chdtrc(cells, chi) < 1 - P
+    ):
         evidence = f"The counts vary {chi / cells:.2f} times as much as chance has it. {said}"
-        case.misfit("mutation", "independent mutations", "clustered or fixed counts", evidence, _RATES)
+        case.misfit(
+            "mutation", "independent mutations", "clustered or fixed counts", evidence, _RATES
+        )
 
 
 def _size(case: Case, x: Vector, new: Vector, where: object) -> None:
@@ -155,8 +175,17 @@ def _size(case: Case, x: Vector, new: Vector, where: object) -> None:
         return case.skip("It depends on the form.", "eta_m")
     v = terms(case["mutation_form"], power)[0]
     u = np.where(new < x, v / 2, 1 - v / 2)
-    fitting = check_fit(case, "mutation", "the polynomial mutation", u, where=where, voids=_SIZES, margin=0.003)
+    fitting = check_fit(
+        case, "mutation", "the polynomial mutation", u, where=where, voids=_SIZES, margin=0.003
+    )
     walled = np.count_nonzero((new <= 0) | (new >= 1))
-    if fitting and (walled > 2 + len(x) / 5000 or min(share_p((new < x).sum(), len(x), 0.5), counts_p(np.bincount((x * 8).astype(int), minlength=8))) < P / 10):
+    if fitting and (
+        walled > 2 + len(x) / 5000
+        or min(
+            share_p((new < x).sum(), len(x), 0.5),
+            counts_p(np.bincount((x * 8).astype(int), minlength=8)),
+        )
+        < P / 10
+    ):
         evidence = f"{walled} of {len(x):,} end on or past a bound, and {np.mean(new < x):.1%} go down ({where})."
         case.misfit("mutation", "the polynomial mutation", "other steps", evidence, _SIZES)

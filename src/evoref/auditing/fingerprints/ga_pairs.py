@@ -48,7 +48,7 @@ def brood(u: Matrix, values: np.ndarray, size: int, length: int) -> Brood:
     opposed[own[:, None] == own] = 0
     sibling, rows = opposed.argmax(axis=1), np.arange(len(children))
     strength = opposed[rows, sibling]
-    paired = (sibling[sibling] == rows) & (strength > 0.6) & (strength * np.sqrt(counts) > 3)
+    paired = (sibling[sibling] == rows) & (strength > 0.45) & (strength * np.sqrt(counts) > 4)
     crossed = paired.copy()
     if paired.any():
         crossed |= counts > 0.75 * np.median(counts[paired])
@@ -65,6 +65,8 @@ def generation_length(u: Matrix, size: int) -> int | None:
     kept = np.count_nonzero(u[near] == children[:, None], axis=2)
     kept *= np.take_along_axis(kin, near, axis=1) > -np.inf
     late = np.where(near >= size, kept, 0).max(axis=1)
-    early = np.maximum(np.where(near < size, kept, 0).max(axis=1), own_parents(children, u[:size])[1])
+    early = np.maximum(
+        np.where(near < size, kept, 0).max(axis=1), own_parents(children, u[:size])[1]
+    )
     found = np.flatnonzero(late > early + 1)
     return int(found[0]) if len(found) else None

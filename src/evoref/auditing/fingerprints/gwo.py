@@ -148,7 +148,9 @@ def _with_own_schedule(case: Case, tape: Tape, moves: Moves) -> Moves:
     generation, a = np.arange(len(moves.a)) // n, np.ones(len(moves.a))
     seen = np.bincount(generation, np.abs(u[n:] - centre).sum(axis=1))
     for _ in range(8):
-        final = repairs.repaired(case.rng, case["bounds"], centre + a[:, None] * steps, u[moves.wolf])
+        final = repairs.repaired(
+            case.rng, case["bounds"], centre + a[:, None] * steps, u[moves.wolf]
+        )
         simulated = np.bincount(generation, np.abs(final - centre).mean(axis=0).sum(axis=1))
         a = a * (seen / np.maximum(simulated, 1e-300))[generation]
     return moves._replace(a=a)

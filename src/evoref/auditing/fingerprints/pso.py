@@ -30,11 +30,13 @@ def examine(case: Case) -> None:
     if (space := pso_start.see_space(case, dim)) is None:
         return
     tape = bench.tape(cube(dim, space.half), _steady(case, n), whole_run=True)
+    follows = pso_start.see_topology(case, space.positions(tape), tape)
+    if follows is None:
+        tape = bench.tape(cube(dim, space.half), _contested(case, n), whole_run=True)
     u = space.positions(tape)
-    follows = pso_start.see_topology(case, u, tape)
 
     def score(o: Values) -> float:
-        return _explained(replay(u[:, :250], tape.f, o, follows))
+        return _explained(replay(u[:, :400], tape.f, o, follows))
 
     options = _MEMORY if case["topology"] == "global" else _MEMORY[:-1]
     evidence = f"Steps were regressed on the bests that each value leaves ({tape})."
@@ -56,8 +58,6 @@ def examine(case: Case) -> None:
 def _steady(case: Case, n: int) -> Vector:
     """Two generations without progress; then gains and ties that never change the ranking."""
     rank = case.rng.permutation(n) + 1.0
-    if rank[0] in (1, n):  # particle 0 moves first, and must be able to follow either end
-        rank = np.roll(rank, 1 + int(np.argmax((rank[::-1] != 1) & (rank[::-1] != n))))
     rows, best = [rank, WORSE + n + rank, 2 * (WORSE + n) + rank], rank
     for t in range(3, _GENERATIONS):
         kind = case.rng.choice(3, n, p=(0.3, 0.2, 0.5))
@@ -65,6 +65,18 @@ def _steady(case: Case, n: int) -> Vector:
         best = best - 0.1 * (kind == 0)
         rows.append(np.where(kind == 2, t * (WORSE + n) + rank, best))
     return np.concatenate(rows)
+
+
+def _contested(case: Case, n: int) -> Vector:
+    """The lead changes hands, and a fifth of the answers tie with their particle's best."""
+    answers = drift(case.rng, n, _GENERATIONS).reshape(-1, n)
+    answers[0, 0] = answers[0].min() - 0.01  # its first step is then free of pulls
+    for t in range(1, _GENERATIONS):
+        tied = case.rng.random(n) < 0.2
+        answers[t, tied] = answers[:t, tied].min(axis=0)
+        if t % 2 == 0:  # a record early in the generation
+            answers[t, case.rng.integers(n // 3 + 1)] = answers[: t + 1].min() - 0.01
+    return answers.ravel()
 
 
 def _explained(moves: Moves) -> float:
@@ -75,7 +87,9 @@ def _explained(moves: Moves) -> float:
     products = design @ design.T
     fitted = products[4, :4] @ np.linalg.lstsq(products[:4, :4], products[4, :4])[0]
     first = np.stack([moves.social[0].ravel(), moves.x[0].ravel() - 0.5])
-    opening_step = np.linalg.lstsq(first.T, moves.step[0].ravel())[0] @ first - moves.step[0].ravel()
+    opening_step = (
+        np.linalg.lstsq(first.T, moves.step[0].ravel())[0] @ first - moves.step[0].ravel()
+    )
     residual = products[4, 4] - fitted + opening_step @ opening_step
     return -design.shape[1] / 2 * float(np.log(residual + 1e-12))
 
@@ -84,7 +98,7 @@ def _first_model(case: Case, space: Space, tape: Tape) -> Model:
     n = case["population"]
     outside, piled = tape.outside[n:].any(), tape.on_bounds[n : 2 * n].mean() > 0.004
     limit = np.inf if case["velocity_limit"] == "none" else space.length(case["v_max"])
-    return Model(0.7, 0.0, 2.0, 2.0, limit, 0.5, bool(outside or piled))
+    return Model(0.7, 0.0, 2.0, 2.0, limit, 0.5, bool(outside or piled) and not space.arctan)
 
 
 def _coefficients(case: Case, moves: Moves, model: Model, tape: Tape) -> Model:
@@ -143,19 +157,30 @@ def _shared_factors(rows: np.ndarray) -> tuple[Vector, Vector]:
 
 
 def _walls(case: Case, moves: Moves, model: Model, space: Space, tape: Tape) -> None:
-    s = pso_moves.steps(moves, model.padded(1.04).masks(moves)[0], 25_000, case.rng)
+    known, safe = model.padded(1.04).masks(moves)
+    s = pso_moves.steps(moves, known & ~safe, 25_000, case.rng)
+    if len(s.x) < 200:
+        return case.skip("Too few steps reach a wall.", "bounds", "wall_velocity")
     raw = pso_moves.simulate(case.rng, s, model, case["velocity_limit"] == "wrap", DRAWS)
     crossings = np.mean(np.abs(moves.step) == 1)  # a step to infinity, reflected and clipped
-    if space.arctan and (tape.outside.any() or not model.visible or crossings > 0.02):
+    if space.arctan and (tape.outside.any() or not tape.on_bounds.any() or crossings > 0.02):
         return case.skip("Repairs act outside the space it flies in.", "bounds", "wall_velocity")
     repairs.name_from_simulated(case, raw, s.new, s.x, tape)
     if "bounds" not in case.estimates:
         return case.skip("Too few steps reach a wall.", "wall_velocity")
     if case["bounds"] == "toward_base":
         said = "In two dimensions, where a retry can succeed, each was simulated."
-        name_by_simulation(case, "bounds", ("toward_base", "retry"), _statistic(case, 2, space), said)
+        name_by_simulation(
+            case, "bounds", ("toward_base", "retry"), _statistic(case, 2, space), said
+        )
+    if case["bounds"] == "none":
+        return _outside(case, moves, model, tape)
     if case["bounds"] != "clip" or case["replacement"] == "greedy":
-        said = "The distances from the walls and the lengths of steps were simulated for each value."
+        if "velocity_init" not in case.estimates:
+            return case.skip("It needs the first velocities.", "wall_velocity")
+        said = (
+            "The distances from the walls and the lengths of steps were simulated for each value."
+        )
         rules, statistic = case.choices("wall_velocity"), _statistic(case, 40, space)
         return name_by_simulation(case, "wall_velocity", rules, statistic, said)
     x, own, social = moves.x[1:], moves.own[1:], moves.social[1:]
@@ -171,6 +196,18 @@ def _walls(case: Case, moves: Moves, model: Model, space: Space, tape: Tape) -> 
         f"further in than the pulls allow ({tape})."
     )
     case.see("wall_velocity", rule, said)
+
+
+def _outside(case: Case, moves: Moves, model: Model, tape: Tape) -> None:
+    """With no repair, the velocity that left the box is known."""
+    left = np.roll((moves.new < 0) | (moves.new > 1), 1, axis=0)
+    s, scores = pso_moves.steps(moves, left, 5000, case.rng), {}
+    for rule, factor in (("keep", 1), ("zero", 0), ("reverse", -1)):
+        turned = s._replace(old=factor * s.old)
+        raw = pso_moves.simulate(case.rng, turned, model, case["velocity_limit"] == "wrap", 30)
+        scores[rule] = -len(s.x) / 2 * np.log(((raw.mean(axis=0) - s.new) ** 2).sum() + 1e-12)
+    said = f"{len(s.x):,} steps from outside the box were simulated with each value ({tape})."
+    case.choose("wall_velocity", scores, said, lead=40)
 
 
 def _statistic(case: Case, dim: int, space: Space) -> Callable[[Bench], list[float]]:
@@ -206,7 +243,7 @@ def _fits(case: Case, moves: Moves, model: Model, tape: Tape) -> bool:
 def _whole_run(case: Case, model: Model, space: Space) -> None:
     """Random answers, so that the lead changes hands; and longer, for whatever starts late."""
     n, generations = case["population"], 40
-    if "inertia" in case.findings and "inertia" not in case.estimates:
+    if not {"inertia", "update", "replacement"} <= set(case.estimates):
         return
     answers = drift(case.rng, n, generations)
     tape = case.bench.tape(cube(30, space.half), answers, whole_run=True, at_least=8 * n)

@@ -49,7 +49,9 @@ def _see_limit(case: Case, tapes: list[tuple[Space, Tape]]) -> None:
         values, counts = np.unique(lengths[lengths > 0].round(9), return_counts=True)
         if len(values) and counts.max() >= 10:
             found.append(("clamp", values[counts.argmax()], 1e-8, counts.max()))
-        elif len(values) and values[-1] < 0.9 and (edge := (values > 0.99 * values[-1]).sum()) >= 15:
+        elif (
+            len(values) and values[-1] < 0.9 and (edge := (values > 0.99 * values[-1]).sum()) >= 15
+        ):
             found.append(("wrap", values[-1], 0.1 * values[-1] / edge, edge))
     space, tape = tapes[0]
     if not found:
@@ -129,10 +131,14 @@ def see_first_velocity(
             return case.skip("Too few first steps were free of pulls.", "velocity_init", "v_init")
         reach = abs(model.w) * 1.25 * np.quantile(np.abs(excess[calm]), 0.95) + 0.01
         safe = calm | (x + low - reach > 0) & (x + high + reach < 1) | model.visible
+        if case["velocity_limit"] == "wrap":  # the wider box is only compared, so its limit will do
+            safe = calm | safe & (np.abs(pull) + reach < model.limit / (1 + (space != first[0][0])))
         size = np.abs(excess[safe])
         largest.append(float(size.max()) * space.width)
     space, size = first[0][0], np.sort(size)
-    said = f"First steps exceed the social pull by up to {size[-1]:.3g} of the box over w ({where})."
+    said = (
+        f"First steps exceed the social pull by up to {size[-1]:.3g} of the box over w ({where})."
+    )
     if abs(model.w) * size[-1] > 0.9 * model.limit:
         return case.skip("The velocity limit hides it.", "velocity_init", "v_init")
     if size[-1] < 1e-3:
