@@ -10,7 +10,7 @@ import polars as pl
 
 import evoref
 
-SHAPES = [(2, 1, 25), (2, 12, 50), (6, 1, 25), (6, 12, 10), (6, 12, 50), (20, 30, 25)]
+SHAPES = [(2, 1, 25), (2, 12, 50), (6, 1, 25), (6, 12, 10), (6, 12, 50)]
 
 
 def alarms(shape, rng):

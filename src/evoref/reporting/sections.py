@@ -62,8 +62,8 @@ class GroupPages:
             self.prefix + "ratings",
             "Rating intervals",
             "CRS4EAs: on each problem, each run plays the same run of every rival. Intervals that "
-            "do not overlap are that method's sign of a difference on these problems. The verdict "
-            "above rests on the rank tests alone.",
+            "do not overlap are that method's sign of a difference, but with few runs that "
+            "often happens by chance. The verdict above rests on the rank tests alone.",
             rankings.rating_intervals(ratings, self.styles),
         )
         if group.test in ("friedman", "sign"):
