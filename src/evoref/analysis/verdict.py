@@ -43,9 +43,10 @@ def _overall(group: Tournament) -> str:
     friedman = f"(Friedman test, {p_value(group.friedman_p)})"
     if not group.differ:
         return f"Over {n} problems the {k} optimisers cannot be told apart {friedman}."
+    firsts = len(group.problem_ranks.filter(optimizer=group.leader, losses=0))
     return (
-        f"Over {n} problems the {k} optimisers differ {friedman}. "
-        f"With a mean rank of {group.ranks['mean_rank'][0]:.2f}, {_leader(group)}"
+        f"Over {n} problems the {k} optimisers differ {friedman}. With a mean rank of "
+        f"{group.ranks['mean_rank'][0]:.2f}, and unbeaten on {firsts} of them, {_leader(group)}"
     )
 
 
