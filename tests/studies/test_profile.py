@@ -147,6 +147,10 @@ def test_without_x_star_a_search_finds_what_is_active(maximize, active):
     assert row["rho"] == pytest.approx(math.pi / 16, abs=0.006)
 
 
+def test_noise_does_not_move_the_optimum_off_its_constraint():
+    assert row_of(sum, [0], [1], inequalities=lambda x: 0.5 - x, noise=0.1)["active"] == 1
+
+
 def test_a_search_that_misses_f_star_claims_nothing():
     assert row_of(sum, [0], [1], inequalities=lambda x: 0.5 - x, f_star=0.1)["active"] is None
 

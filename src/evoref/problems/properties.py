@@ -42,11 +42,7 @@ def kinds(problem: Problem) -> list[str] | None:
     after its degree, while those of any other function fade gradually. Discrete variables are
     taken as continuous; it is None if the functions refuse that.
     """
-    relaxed = problem
-    if problem.discrete:
-        relaxed = Problem.__new__(Problem)
-        vars(relaxed).update(problem.__getstate__())
-        relaxed.discrete = {}
+    relaxed = variant(problem, discrete={}) if problem.discrete else problem
     random, nodes = np.random.default_rng(1), chebyshev.chebpts1(_NODES)
     transform = np.linalg.inv(chebyshev.chebvander(nodes, _NODES - 1))
     sizes, scale = np.zeros((_NODES, 1)), np.zeros(1)
@@ -110,6 +106,13 @@ def active(problem: Problem, x: Vector) -> int | None:
     if not ((at.g <= reach_g).all() and (abs(at.h) <= problem.tolerance + reach_h).all()):
         return None
     return int((at.g >= -reach_g).sum()) + problem.n_eq
+
+
+def variant(problem: Problem, **changes: object) -> Problem:
+    """A copy with other attributes. `copy.copy` would give a built-in problem back as it is."""
+    other = Problem.__new__(Problem)
+    vars(other).update(problem.__getstate__(), **changes)
+    return other
 
 
 def _pairs(random: np.random.Generator, problem: Problem, count: int) -> Iterator[Matrix]:

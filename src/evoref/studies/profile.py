@@ -113,6 +113,7 @@ def _measured(problem: Problem, samples: int, timeout: float) -> dict[str, objec
 def _search(problem: Problem, timeout: float) -> Vector | None:
     """The best point of εDE and εDEag; None if it is infeasible, or short of a known f*."""
     budget, sense = min(20_000 * problem.dim, 600_000), -1 if problem.maximize else 1
+    problem = properties.variant(problem, noise=0.0) if problem.noise else problem
     found = []
     for name in ("ede", "edeag"):
         optimizer = algorithms.optimizer(name)
