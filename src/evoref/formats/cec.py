@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -110,7 +111,7 @@ class _Reader:
         violation: Matrix,
         at: NDArray[np.generic] | None,
         used: Matrix | None,
-        facts: dict[str, object],
+        facts: dict[str, Any],
     ) -> None:
         ids = len(self.rows) + np.arange(f.shape[1])
         for run in range(f.shape[1]):

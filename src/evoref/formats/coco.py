@@ -30,9 +30,9 @@ def _read(paths: list[Path], options: Options) -> list[Found]:
     blocks: Counter[Path] = Counter()
     records = []
     for path in paths:
-        for data, record in _entries(path, options):
-            blocks[data] += 1
-            records.append((*record, str(data), blocks[data]))
+        for dat, record in _entries(path, options):
+            blocks[dat] += 1
+            records.append((*record, str(dat), blocks[dat]))
     if not records:
         raise EvorefError(f"{paths[0]} lists no finished runs, so it is no whole COCO index.")
     runs = pl.DataFrame(records, _RUNS, orient="row").with_row_index("id")
@@ -55,7 +55,7 @@ def _read(paths: list[Path], options: Options) -> list[Found]:
     if runs["constrained"].any():
         notes.append(
             "COCO logs a point when its error plus its violation improves. A run's result is its "
-            "best feasible logged point, which may be worse than the best that it evaluated."
+            "best feasible logged point, or COCO's closing value where that follows such a point."
         )
     rows = runs.with_columns(is_error=True, maximize=False, from_points=True, traced=True)
     return [Found(rows, lambda: points, notes=notes)]
@@ -127,15 +127,18 @@ def _points(rows: pl.DataFrame) -> pl.DataFrame:
     excess = best - error.clip(lower_bound=0)
     resolution = 1e-9 * (pl.col("measured").abs() + best.abs())  # both have ten digits
     agrees = excess.abs() <= resolution
-    feasible = (digits.str.strip_chars("0") == "").fill_null(agrees)
+    satisfied = digits.str.strip_chars("0") == ""
+    # The closing row repeats `best` with no word on feasibility. It counts if the last best did.
+    closes = digits.is_null()
+    feasible = satisfied.forward_fill().over("id", "timed").fill_null(False)
     # A row of the .tdat file, unlike one of the .dat file, need not be the point that gave `best`.
-    usable = ~pl.col("constrained") | feasible | ~pl.col("timed")
-    plain = ~pl.col("constrained") | (feasible & agrees)
+    usable = ~pl.col("constrained") | pl.when("timed").then(satisfied).otherwise(~closes | feasible)
+    plain = ~pl.col("constrained") | closes | (satisfied & agrees)
     return rows.filter(usable).select(
         "id",
         "evaluation",
         f=pl.when(plain).then(best).otherwise(error),
-        violation=pl.when(plain | feasible)
+        violation=pl.when(plain | satisfied)
         .then(0.0)
         .otherwise(pl.max_horizontal(excess, resolution)),
     )

@@ -68,16 +68,9 @@ def restore(path: Path, sources: list[Found], is_table: bool) -> list[Found]:
     restored = []
     for found in map(values.resolved, sources):
         rows = _numbered(found.rows)
-        on = {"left_on": list(_KEY.values()), "right_on": list(_KEY), "nulls_equal": True}
-        changed = found.rows.filter(
-            rows["id"].is_in(rows.join(stored, how="anti", **on)["id"].implode())
-        )  # type: ignore[arg-type]
-        same = stored.join(
-            rows.select("id", "file", "line", **_KEY),
-            on=list(_KEY),
-            nulls_equal=True,
-            maintain_order="left",
-        )
+        written = rows.select("id", "file", "line", **_KEY)
+        same = stored.join(written, on=list(_KEY), nulls_equal=True, maintain_order="left")
+        changed = found.rows.join(same, on="id", how="anti", maintain_order="left")
         steps = same.lazy().select("id", **{name: f"trace_{name}" for name in _STEPS})
         steps = steps.drop_nulls("evaluation").explode(_STEPS)
         if is_table:  # it has every other column itself

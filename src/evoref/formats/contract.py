@@ -15,7 +15,7 @@ CELL = ["optimizer", "problem"]
 FACTS = [name for name in schema.PROBLEMS if name != "problem"]
 
 # What a reader may say of a run, besides the columns of `schema.RUNS` and `schema.PROBLEMS`.
-READING = {
+READING: dict[str, Any] = {
     "id": pl.Int64,  # ties a run to its points; unique within one `Found`
     "file": pl.String,  # for messages. Runs without a number are counted within their file
     "line": pl.Int64,

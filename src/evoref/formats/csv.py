@@ -13,7 +13,7 @@ from evoref.errors import EvorefError
 from evoref.formats import files
 from evoref.formats.contract import Format, Found
 from evoref.formats.options import Options
-from evoref.formats.tables import grid, layouts
+from evoref.formats.tables import grid, rows
 from evoref.results.cells import csv_text, unguarded
 from evoref.results.tables import Results
 
@@ -28,7 +28,7 @@ def parse(text: str, name: str, label: str, options: Options) -> Found:
     if "\0" in text[:2]:
         raise EvorefError(f"{name} is not UTF-8 text. Name its encoding, as in --encoding utf-16.")
     cells = _cells(text, name).with_columns(unguarded(pl.exclude("line")))
-    return layouts.read(grid.table(name, cells, (options.columns or {}).values()), label, options)
+    return rows.read(cells, name, label, options)
 
 
 def _cells(text: str, name: str) -> pl.DataFrame:
@@ -56,17 +56,17 @@ def _cells(text: str, name: str) -> pl.DataFrame:
 def _loose_cells(text: str, name: str, separator: str) -> pl.DataFrame:
     """Slower than Polars, but it takes spaces and stray quotes, and knows the line of a fault."""
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
-    rows, starts = [], [1]
+    records, starts = [], [1]
     try:
-        for row in reader:
-            rows.append(row)
+        for record in reader:
+            records.append(record)
             starts.append(reader.line_num + 1)
     except csv.Error as error:
         raise EvorefError(
             f'{name}, line {starts[-1]}: {error}. Close each quote, and write one inside as "".'
         ) from None
-    grid.check_shape(name, len(rows), max(map(len, rows), default=0))
-    columns = [pl.Series(str(i), c, pl.String) for i, c in enumerate(zip_longest(*rows))]
+    grid.check_shape(name, len(records), max(map(len, records), default=0))
+    columns = [pl.Series(str(i), c, pl.String) for i, c in enumerate(zip_longest(*records))]
     return pl.DataFrame([pl.Series("line", starts[:-1], pl.Int64), *columns])
 
 

@@ -91,7 +91,7 @@ def _points(paths: list[Path], encoding: str | None) -> pl.DataFrame:
 
 def _problem_names(problems: pl.DataFrame) -> list[str]:
     known = {facts.name: facts.aliases[0] for facts in catalogue.expand("ravber2025")}
-    names = []
+    names: list[str] = []
     for number, (name, dim) in enumerate(problems.select("problem", "dim").iter_rows(), 1):
         size = f"D{dim or 0}"
         stem = file_safe(known.get(name, name)).replace("_", "-").removesuffix(size) or "-"

@@ -1,6 +1,7 @@
 """`export`: results as files for spreadsheets and other tools."""
 
 import os
+import re
 import tempfile
 import warnings
 from pathlib import Path
@@ -17,6 +18,8 @@ from evoref.formats.tables.grid import SPACE
 from evoref.results import schema
 from evoref.results.cells import csv_text
 from evoref.results.tables import Results
+
+_LOST = r"[\0\r\ufffe\uffff]"  # characters that a table does not give back
 
 
 def export(
@@ -106,19 +109,19 @@ def _write(results: Results, path: Path, form: Format) -> list[str]:
 
 def _renamed(results: Results, form: Format) -> Results:
     """The results under names that the format can hold. In a folder, runs count from 1."""
-    spell = labels.file_safe if form.folder else lambda label: label.strip(SPACE).replace("\r", " ")
     runs, problems = results.runs, results.problems
+
+    def spelt(texts: pl.Series) -> list[str]:
+        if form.folder:
+            return labels.stand_ins(texts, labels.file_safe)
+        return labels.stand_ins(texts, lambda text: re.sub(_LOST, " ", text).strip(SPACE), str)
+
     optimizers = runs["optimizer"].unique(maintain_order=True)
-    spelt = (
-        form.problem_names(problems)
-        if form.problem_names
-        else labels.stand_ins(problems["problem"], spell)
+    problem = pl.col("problem").replace_strict(
+        problems["problem"],
+        form.problem_names(problems) if form.problem_names else spelt(problems["problem"]),
     )
-    problem = pl.col("problem").replace_strict(problems["problem"], spelt)
-    names = [
-        pl.col("optimizer").replace_strict(optimizers, labels.stand_ins(optimizers, spell)),
-        problem,
-    ]
+    names = [pl.col("optimizer").replace_strict(optimizers, spelt(optimizers)), problem]
     place = pl.int_range(1, pl.len() + 1).over(CELL) if form.folder else pl.col("run")
     places = runs.lazy().select(*schema.RUN_KEY, place=place)
     traces = results.scan_traces().join(places, on=schema.RUN_KEY, maintain_order="left")

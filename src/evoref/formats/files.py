@@ -10,7 +10,7 @@ import polars as pl
 from evoref import limits
 from evoref.errors import EvorefError
 
-BATCH_CHARACTERS = 2**24
+BATCH_CHARACTERS = 2**22
 
 
 def check_size(path: Path, size: int | None = None) -> None:

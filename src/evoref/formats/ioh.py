@@ -136,7 +136,7 @@ def _records(
     elif name.startswith("CEC2022") and number in range(1001, 1013):
         known = f"cec2022/f{number - 1000}"
     is_error = bool(known) and not maximize and options.values != "raw"
-    records = []
+    records: list[tuple[object, ...]] = []
     for block, run in enumerate(scenario["runs"], 1):
         instance, pool = _count(run["instance"]), None
         problem = f"{name}(dim={dim}, instance={instance})" if suite != "evoref" else name

@@ -27,14 +27,16 @@ def file_safe(label: str) -> str:
     return f"x-{text}" if _RESERVED.fullmatch(text) else text
 
 
-def stand_ins(labels: Iterable[str], spell: Callable[[str], str]) -> list[str]:
+def stand_ins(
+    labels: Iterable[str], spell: Callable[[str], str], key: Callable[[str], str] = fold
+) -> list[str]:
     """Each label as `spell` has it, numbered where two would be taken for one."""
     taken: dict[str, str] = {}
     for number, label in enumerate(labels, 1):
         name = spell(label) or "unnamed"
-        while fold(name) in taken:
+        while key(name) in taken:
             name += f"~{number}"
-        taken[fold(name)] = name
+        taken[key(name)] = name
     return list(taken.values())
 
 
@@ -47,7 +49,7 @@ def unify(rows: pl.DataFrame, notes: list[str]) -> pl.DataFrame:
             "exact", "len", descending=True, maintain_order=True
         ).rows():
             alike[fold(label)].append((label, exact))
-        spellings = {}
+        spellings: dict[str, str] = {}
         for group in alike.values():
             labels = [label for label, _ in group]
             if len(labels) > 1 and not all(exact for _, exact in group):
@@ -87,12 +89,10 @@ def groups(labels: list[str], choice: str | Mapping[str, str]) -> dict[str, str]
     for label in labels:
         parts = re.split(r"(?=[-_/ (])", label)
         families[fold(parts[0])].append(parts)
-    found = {}
+    found: dict[str, str] = {}
     for family in families.values():
         size = 1  # grows while all share the next part too, so that CMA-ES-DEAP is in CMA-ES
-        while len({fold(p[size]) if len(p) > size + 1 else object() for p in family}) == 1:
-            if len(family[0]) <= size + 1:
-                break
+        while min(map(len, family)) > size + 1 and len({fold(p[size]) for p in family}) == 1:
             size += 1
         found |= {"".join(parts): "".join(family[0][:size]) for parts in family}
     return found

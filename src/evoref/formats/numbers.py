@@ -6,9 +6,11 @@ from evoref.errors import EvorefError
 
 LOOKS_NUMERIC = r"^[(+\-−]?\s*[.,]?\d"
 NO_VALUE = r"(?i)^([-–—?]+|n/?a|n\.a\.|<na>|[+-]?nan|null|none|missing|fail(ed)?|#[\w/]+[!?]?)$"
-_EXPONENT = r"(e[+-]?[0-9]+)?$"
-_POINT = rf"^[+-]?(([0-9]+|[1-9][0-9]{{0,2}}(,[0-9]{{3}})+)(\.[0-9]*)?|\.[0-9]+){_EXPONENT}"
-_COMMA = rf"^[+-]?(([0-9]+|[1-9][0-9]{{0,2}}(\.[0-9]{{3}})+)(,[0-9]*)?|,[0-9]+){_EXPONENT}"
+_NUMBER = (
+    r"^[+-]?(([0-9]+(D[0-9]*)?|D[0-9]+)(e[+-]?[0-9]+)?|[1-9][0-9]{0,2}(T[0-9]{3})+(D[0-9]*)?)$"
+)
+_POINT = _NUMBER.replace("D", r"\.").replace("T", ",")  # the decimal mark, and that of thousands
+_COMMA = _NUMBER.replace("D", ",").replace("T", r"\.")
 _GROUPED = r"^[+-]?[1-9][0-9]{0,2}([ '’][0-9]{3})+([.,][0-9]+)?$"
 
 

@@ -8,14 +8,14 @@ from evoref.errors import EvorefError
 from evoref.formats import files, numbers
 from evoref.formats.contract import Format, Found
 from evoref.formats.options import Options
-from evoref.formats.tables import grid, layouts
+from evoref.formats.tables import grid, rows
 
 
 def parse(frame: pl.DataFrame, name: str, label: str, options: Options) -> Found:
     texts = [_text(pl.nth(i), kind).alias(str(i)) for i, kind in enumerate(frame.dtypes)]
     header = pl.DataFrame({str(i): [heading] for i, heading in enumerate(frame.columns)})
     cells = pl.concat([header, frame.select(texts)]).with_row_index("line")
-    return layouts.read(grid.table(name, cells, (options.columns or {}).values()), label, options)
+    return rows.read(cells, name, label, options)
 
 
 def _text(column: pl.Expr, kind: pl.DataType) -> pl.Expr:

@@ -12,7 +12,7 @@ from evoref.errors import EvorefError, unknown
 from evoref.formats import files, numbers
 from evoref.formats.contract import CELL, Format, Found
 from evoref.formats.options import Options
-from evoref.formats.tables import grid, layouts
+from evoref.formats.tables import grid, rows
 from evoref.results.tables import Results
 
 SHEET_ROWS = 1_048_575  # under the header
@@ -69,8 +69,7 @@ def _sheets(book: Any, path: Path, options: Options) -> list[Found]:
         if not options.sheet and book.load_sheet(name, n_rows=0).visible != "visible":
             continue
         try:
-            table = grid.table(where, _cells(book, name), (options.columns or {}).values())
-            found[name] = layouts.read(table, label, options, merged_cells=True)
+            found[name] = rows.read(_cells(book, name), where, label, options, merged_cells=True)
         except EvorefError as error:
             if isinstance(error, grid.NoTable) and not options.sheet:
                 refusals.append(str(error))
@@ -137,12 +136,12 @@ def _write(results: Results, path: Path) -> list[str]:
     table = table.with_columns(x=pl.when(point.str.len_chars() <= CELL_CHARACTERS).then(point))
     with open(path, "wb") as file, xlsxwriter.Workbook(file, {"constant_memory": True}) as book:
         bold = book.add_format({"bold": True})
-        for number, rows in enumerate(table.iter_slices(SHEET_ROWS), 1):
+        for number, part in enumerate(table.iter_slices(SHEET_ROWS), 1):
             sheet = book.add_worksheet(f"runs {number}" if number > 1 else "runs")
             sheet.freeze_panes(1, 0)
             sheet.set_column(0, table.width - 1, 16)
             sheet.write_row(0, 0, table.columns, bold)
-            for r, row in enumerate(rows.iter_rows(), 1):
+            for r, row in enumerate(part.iter_rows(), 1):
                 for c, value in enumerate(row):
                     if value is not None:
                         _write_cell(sheet, r, c, value)

@@ -8,6 +8,7 @@ from evoref.errors import EvorefError
 from evoref.formats import labels
 from evoref.formats.assembly import merging, problems, values
 from evoref.formats.contract import CELL, Found
+from evoref.formats.files import in_order
 from evoref.formats.options import Options
 from evoref.results import schema
 from evoref.results.tables import Results
@@ -43,9 +44,10 @@ def assemble(sources: list[Found], options: Options, names: list[str]) -> Result
     manifest = _manifest(sources) | {"sources": names, "notes": list(dict.fromkeys(notes))}
     if sources[0].summary:
         manifest["summary"] = True
-    facts = rows.select(schema.PROBLEMS.names()).unique(
-        "problem", keep="first", maintain_order=True
-    )
+    facts = rows.filter(pl.col("problem").is_first_distinct()).select(schema.PROBLEMS.names())
+    if not rows["exact"].any() and facts["problem"].str.contains("/").all():  # as in their suites
+        place = {name: i for i, name in enumerate(in_order(facts["problem"]))}
+        facts = facts.sort(pl.col("problem").replace_strict(place))
     return Results(
         schema.conform(rows.select(schema.RUNS.names()), schema.RUNS), traces, facts, manifest
     )

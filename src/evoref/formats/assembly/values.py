@@ -52,7 +52,7 @@ def with_results(rows: pl.DataFrame, sources: list[Found]) -> pl.DataFrame:
     if not logs:
         return rows
     ends = pl.concat(
-        traces(sources[source], part)  # type: ignore[index]
+        traces(sources[source], part)
         .group_by("id")
         .agg(
             _f.last(),
@@ -73,9 +73,9 @@ def complete(rows: pl.DataFrame, notes: list[str]) -> pl.DataFrame:
     has_result = _f.is_finite().fill_null(False) & _violation.is_not_nan().fill_null(True)
     unsized = has_result & feasible.eq_missing(False) & (_violation.fill_null(0) <= 0)
     unstated = (pl.col("n_constraints") > 0) & _violation.is_null() & feasible.is_null()
+    lost = ~has_result & ~pl.col("exact")
     remarks = {
-        "with no finite result, which lose to every run that has one": ~has_result
-        & ~pl.col("exact"),
+        "with no finite result, which lose to every run that has one": lost,
         "infeasible by an amount that is not given, which is taken as 1": unsized,
         "on constrained problems that give no violation, taken as feasible": has_result & unstated,
     }

@@ -55,7 +55,9 @@ def table(name: str, cells: pl.DataFrame, named: Iterable[str] = ()) -> Table:
     cells = cells.select("line", *(pl.col(c).alias(str(i)) for i, c in enumerate(used)))
     filled = pl.sum_horizontal(text.is_not_null())
     remark = (filled == 1) & pl.col("0").str.contains("^(#|```)")
-    rule = pl.all_horizontal(text.str.contains("^:?-{3,}:?$"))  # under a Markdown header
+    rule = pl.all_horizontal(
+        text.str.contains("^:?-{3,}:?$").fill_null(True)
+    )  # under a Markdown header
     cells = cells.filter(filled > 0, ~(remark | rule).fill_null(False))
     head = cells.drop("line").head(HEAD).rows()
     at = _header(name, head, {key(heading) for heading in named})
@@ -76,12 +78,14 @@ def _header(name: str, head: list[tuple[str | None, ...]], named: set[str]) -> i
     """The first row with the most known headings, or else the first that is as wide as the data."""
     extents = [max(i for i, cell in enumerate(row) if cell) for row in head]
     usual = max(Counter(extents).items(), key=lambda item: item[::-1])[0] if head else 0
+    names = [sum(not re.match(LOOKS_NUMERIC, cell) for cell in row if cell) for row in head]
 
     def merit(at: int) -> tuple[int, bool]:
         words = [cell for cell in head[at] if cell and key(cell) not in STATISTICS]
         known = {role[0] for cell in words if len(cell) > 1 and (role := role_of(cell))}
         known |= named & {key(cell) for cell in words}
-        is_wide = extents[at] >= usual
+        # The last column may lack its heading, if the others have one.
+        is_wide = extents[at] >= usual or (1 < usual == extents[at] + 1 == names[at])
         return len(known) if is_wide or len(known) > 1 else 0, is_wide
 
     at = max(range(len(head)), key=merit, default=None)

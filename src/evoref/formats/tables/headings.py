@@ -18,6 +18,14 @@ _RAW = " ".join(
 )
 _ERRORS = "error err besterror finalerror errorvalue precision regret gap optimalitygap"
 _MEANS = "mean avg average meanfitness avgfitness averagefitness meanf meanvalue meanerror"
+_OURS = (
+    "group status message x first_feasible out_of_bounds non_finite violated saw_constraints"
+    " n_constraints draw typical f_star_status"
+)
+_STATISTICS = (
+    "best worst min max minimum maximum std stddev stdev sd standarddeviation var variance"
+    " total totals grandtotal sum rank ranks meanrank averagerank avgrank pvalue wtl"
+)
 ROLES = {
     "optimizer": [
         "optimizer optimiser optimizername optimisername implementation",
@@ -45,42 +53,10 @@ ROLES = {
     "maximize": ["maximize maximise maximization maximisation"],
     "f_star": ["fstar fopt optimum knownoptimum optimalvalue bestknown"],
     "budget": ["budget maxfes maxevals maxevaluations"],
-    **{
-        role: [role.replace("_", "")]
-        for role in ["group", "status", "message", "x", "first_feasible", "out_of_bounds", "non_finite", "violated", "saw_constraints", "n_constraints", "draw", "typical", "f_star_status"]
-    },
+    **{role: [role.replace("_", "")] for role in _OURS.split()},
 }  # fmt: skip
 ERRORS, MEANS = {*_ERRORS.split(), "meanerror"}, {*_MEANS.split(), "median"}
-STATISTICS = MEANS | {
-    *[
-        "best",
-        "worst",
-        "min",
-        "max",
-        "minimum",
-        "maximum",
-        "std",
-        "stddev",
-        "stdev",
-        "sd",
-        "standarddeviation",
-        "var",
-        "variance",
-    ],
-    *[
-        "total",
-        "totals",
-        "grandtotal",
-        "sum",
-        "rank",
-        "ranks",
-        "meanrank",
-        "averagerank",
-        "avgrank",
-        "pvalue",
-        "wtl",
-    ],
-}
+STATISTICS = MEANS | set(_STATISTICS.split())
 INDEX = re.compile(r"|index|idx|id|no|nr|row|unnamed\d+|level\d+")
 _RANKED = {
     word: (role, rank)
@@ -119,7 +95,8 @@ def roles(headings: Sequence[str], chosen: Mapping[str, str], name: str) -> dict
     for role, ranked in offers.items():
         ranked = [(r, c) for r, c in ranked if not (lettered and key(headings[c]) in letters)]
         if role == "f" and not present & {"run", "seed"}:  # "best" beside "mean" is a summary
-            ranked = [(1.5 if key(headings[c]) in _MEANS.split() else r, c) for r, c in ranked]  # type: ignore[misc]
+            means = [(r, c) for r, c in ranked if key(headings[c]) in MEANS - {"median"}]
+            ranked = means if means and key(headings[min(ranked)[1]]) in STATISTICS else ranked
         best = [column for rank, column in ranked if rank == min(ranked)[0]]
         if len(best) > 1 and role != "seconds":
             raise EvorefError(

@@ -17,10 +17,9 @@ def read(rows: pl.DataFrame, notes: list[str]) -> Found | None:
     if "run" in same or "seed" in same:
         if rows.n_unique([*same, step]) < rows.height - repeats // 2:
             return None  # the same runs listed again, which merging deals with
-        rows = rows.with_columns(start=pl.struct(same).is_first_distinct())
-        if rows.filter("start").height * 1.5 > rows.height:
+        if 3 * repeats < rows.height:
             return None  # a few runs given twice, with other values
-        rows = rows.with_columns(id=pl.int_range(pl.len()).first().over(same))
+        rows = rows.with_row_index("id").with_columns(pl.col("id").first().over(same))
     else:
         count = pl.col(step).cast(pl.Float64, strict=False)
         rising = rows.select((count.diff() > 0).over(same).alias("rising"))["rising"]

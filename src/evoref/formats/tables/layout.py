@@ -1,0 +1,141 @@
+"""Where a table has its results: in one column, or in one for each optimiser, problem or run."""
+
+import re
+from dataclasses import dataclass, field
+
+from evoref.errors import EvorefError
+from evoref.formats import numbers
+from evoref.formats.contract import CELL
+from evoref.formats.files import some
+from evoref.formats.options import Options
+from evoref.formats.tables import headings
+from evoref.formats.tables.grid import NoTable, Table
+from evoref.formats.tables.headings import INDEX, STATISTICS, key
+
+_RUN = re.compile(r"(?:run|r|rep|trial|seed)?([0-9]{1,9})")
+_PROBLEM = re.compile(r"(?:f|g|c|rc|p|function|problem)[0-9]+(?:d[0-9]+)?")
+
+
+@dataclass
+class Layout:
+    table: Table
+    options: Options
+    roles: dict[str, int]
+    values: list[int] = field(default_factory=list)  # the columns that hold results
+    across: str | None = None  # the role that their headings play, in a wide table
+    notes: list[str] = field(default_factory=list)
+
+    def note(self, text: str) -> None:
+        self.notes.append(f"{self.table.name}: {text}")
+
+    def others(self) -> list[int]:
+        taken = {*self.roles.values(), *self.values}
+        return [i for i in range(len(self.table.headings)) if i not in taken]
+
+    def find_values(self) -> None:
+        table, roles = self.table, self.roles
+        keys = [key(heading) for heading in table.headings]
+        self.refuse_overflow()
+        if "problem" not in roles and "instance" in roles:
+            roles["problem"] = roles.pop("instance")
+        named = [
+            i
+            for i in self.others()
+            if (keys[i] or table.headings[i].strip("#"))
+            and not (keys[i] and INDEX.fullmatch(keys[i]))
+            and keys[i] not in STATISTICS
+            and not headings.role_of(table.headings[i] if len(keys[i]) > 1 else "")
+        ]
+        numeric = [i for i in named if table.is_numeric(i)]
+        if len(numeric) > 2 and numeric[0] == 0 and self.counts_rows(0):
+            numeric.remove(0)
+        heads_rows = "f" in roles and len(numeric) > 1 and not table.is_numeric(roles["f"])
+        if heads_rows or (roles == {"f": 0} and len(numeric) > 1 and self.counts_rows(0)):
+            roles.setdefault("problem", roles.pop("f"))  # "F" or "Fun" above F1, F2, ...
+        both = {"optimizer", "problem"} <= roles.keys()
+        as_runs = bool(numeric) and all(_RUN.fullmatch(keys[i]) for i in numeric)
+        a_statistic = "f" in roles and keys[roles["f"]] in STATISTICS
+        if self.options.across or (a_statistic and len(numeric) > 1 and (as_runs or not both)):
+            roles.pop("f", None)
+        if "f" not in roles and both and len(numeric) == 1 and not as_runs:
+            roles["f"] = numeric[0]
+            self.note(f"the column {table.headings[numeric[0]]!r} is taken as the result.")
+        if "f" in roles:
+            is_chosen = any(headings.role_of(r) == ("f", 0) for r in self.options.columns or {})
+            if "optimizer" not in roles and len(numeric) > 1 and not is_chosen:
+                heading = table.headings[roles["f"]]
+                raise EvorefError(
+                    f'{table.name}: if {heading!r} holds the results, give --column "f={heading}". '
+                    f"If {some(repr(table.headings[i]) for i in numeric)} do, give --across "
+                    "optimizers."
+                )
+            self.values = [roles["f"]]
+            self.refuse_unknown_labels([i for i in named if i not in numeric])
+            return
+        if not numeric or (both and not as_runs and not self.options.across):
+            raise (EvorefError if numeric or both else NoTable)(
+                f"{table.name}: no column holds the results, as far as the headings tell "
+                f"({some(map(repr, table.headings), 12)}). Name it with --column f=HEADING."
+            )
+        self.values = numeric
+        if self.options.across:
+            self.across = self.options.across.removesuffix("s")
+        elif as_runs and "run" not in roles:
+            self.across = "run"
+        elif "optimizer" in roles or (
+            "problem" not in roles and all(_PROBLEM.fullmatch(keys[i]) for i in numeric)
+        ):
+            self.across = "problem"
+        else:
+            self.across = "optimizer"
+        self.find_row_labels()
+
+    def counts_rows(self, column: int) -> bool:
+        """Whether a column starts 1, 2, 3 or 0, 1, 2."""
+        start = self.table.body[str(column)].head(3).to_list()
+        return start in (["0", "1", "2"], ["1", "2", "3"])
+
+    def refuse_overflow(self) -> None:
+        """A number past the last heading: most often half of a number with a decimal comma."""
+        last = len(self.table.headings) - 1
+        if last and not self.table.headings[last] and self.table.is_numeric(last):
+            row = self.table.cells(last).drop_nulls("text").row(0, named=True)
+            raise EvorefError(
+                f"{numbers.place(row)}: {row['text'][:80]!r} stands past the last heading. Give "
+                "its column a heading, or put quotes around names and numbers that hold a comma."
+            )
+
+    def refuse_unknown_labels(self, texts: list[int]) -> None:
+        """Without this, the optimisers in a column with a strange heading would become one."""
+        lacking = [role for role in CELL if role not in self.roles]
+        for i in (texts + self.others()[:1]) if lacking else []:
+            is_label = i in texts or not (self.table.headings[i] or self.table.is_numeric(i))
+            varies = is_label and self.table.body[str(i)].drop_nulls().n_unique() > 1
+            if varies and lacking[0] not in (self.options.columns or {}):
+                heading = self.table.headings[i] or f"#{i + 1}"
+                raise EvorefError(
+                    f"{self.table.name}: no heading names the {lacking[0]}. If {heading!r} "
+                    f'does, give --column "{lacking[0]}={heading}"; if none does, '
+                    f"--column {lacking[0]}=."
+                )
+
+    def find_row_labels(self) -> None:
+        """In a wide table, the first column of names says what a row is about."""
+        table, roles = self.table, self.roles
+        if self.across in roles:
+            raise EvorefError(
+                f"{table.name} has the column {table.headings[roles[self.across]]!r}, so its "
+                f"other columns cannot be {self.across}s. Leave out --across, or choose another."
+            )
+        lacking = [role for role in reversed(CELL) if role not in roles and role != self.across]
+        for i in self.others():
+            holds_names = table.body[str(i)].is_not_null().any() and not table.is_numeric(i)
+            heads_rows = i < self.values[0] or not table.headings[i]
+            if heads_rows and lacking and holds_names and not self.statistic_words(i):
+                roles[lacking.pop(0)] = i
+
+    def statistic_words(self, column: int) -> dict[str, str]:
+        """The column's words, if it says which statistic a row holds."""
+        words = self.table.body[str(column)].drop_nulls().unique(maintain_order=True).head(50)
+        keys = {word: key(word) for word in words}
+        return keys if keys and set(keys.values()) <= STATISTICS else {}
