@@ -93,3 +93,10 @@ def test_batches_and_interleaved_runs_change_nothing(monkeypatch):
     monkeypatch.setattr(traces, "BATCH_ROWS", 500)
     mixed = Results(results.runs, results.traces.sort("evaluation"), results.problems)
     assert_frame_equal(curves(mixed).table, expected)
+
+
+def test_groups_of_problems_have_profiles_of_their_own():
+    solved, stuck = traced({"a": [[(1, 0)]]}, "easy"), traced({"a": [[(1, 5)]]}, "hard")
+    runs = pl.concat([solved.runs, stuck.runs]).with_columns(group="problem")
+    results = results_of(runs, pl.concat([solved.traces, stuck.traces]), f_star=0.0, typical=1.0)
+    assert curves(results).overall()["group", "share"].rows() == [("easy", 1), ("hard", 0)]

@@ -206,3 +206,8 @@ def test_a_protocol_brings_its_tables(tmp_path, protocol, table):
 )
 def test_thin_and_extreme_results_still_give_a_page(tmp_path, results, expected):
     assert expected in words(evoref.report(results, tmp_path))
+
+
+def test_an_optimiser_of_the_study_without_any_run_is_named(tmp_path):
+    results = finals({"a": [1]}, {"optimizers": {"a": {}, "late": {}}})
+    assert "No runs at all: late" in words(evoref.report(results, tmp_path))

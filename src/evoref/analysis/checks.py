@@ -57,7 +57,10 @@ CHECKS = {
         "A problem that an optimiser lacks is left out of the mean ranks. In ratings, only as "
         "many runs of two optimisers play as both have. Tests on each problem use all runs.",
     ),
-    "twins": Check("Identical optimisers", "Two labels may stand for the same thing."),
+    "twins": Check(
+        "The same results as a rival",
+        "Two labels may stand for one thing. Under the same seeds, so may options without effect.",
+    ),
     "under_budget": Check("Budget not used", "They stopped early. Curves carry the result on."),
     "uncounted": Check(
         "Points that could not count",
@@ -76,8 +79,10 @@ def check(results: Results) -> pl.DataFrame:
 def findings(results: Results, runs: pl.DataFrame) -> pl.DataFrame:
     """`check`, for runs that are ordered and have their copies marked."""
     study = results.manifest.get("study", {})
-    found = [*_values(runs), *_conduct(runs, study), *_missing(runs, study), _twins(runs)]
-    if not results.manifest.get("versions"):  # evoref's own record has every digit
+    found = [*_values(runs), *_conduct(runs, study), *_missing(runs, study)]
+    imported = not results.manifest.get("versions")
+    found.append(("twins", "warning" if imported else "note", _twins(runs)))
+    if imported:  # evoref's own record has every digit
         found.append(("rounded", "warning", too_few_digits(runs)))
     table = pl.concat(
         cells.select(
@@ -88,7 +93,11 @@ def findings(results: Results, runs: pl.DataFrame) -> pl.DataFrame:
             pl.col("detail").cast(pl.String),
         )
         for name, severity, cells in found
-    ).join(runs.select("optimizer", "group").unique("optimizer"), on="optimizer")
+    )
+    # A missing cell has no run to take its group from.
+    table = table.join(runs.select("optimizer", "group").unique(), on="optimizer").join(
+        runs.select("problem", "group").unique(), on=["problem", "group"]
+    )
     return in_given_order(table, runs, *CELL).sort(
         pl.col("severity").cast(pl.Enum(SEVERITIES)),
         pl.col("check").cast(pl.Enum(list(CHECKS))),
@@ -189,7 +198,7 @@ def _missing(runs: pl.DataFrame, study: dict[str, Any]) -> Iterator[_Found]:
     )
 
 
-def _twins(runs: pl.DataFrame) -> _Found:
+def _twins(runs: pl.DataFrame) -> pl.DataFrame:
     """Optimisers of a group whose varied results on a problem are the same, run for run."""
     f = pl.col("f")
     cells = runs.group_by("group", *CELL, maintain_order=True).agg(
@@ -201,11 +210,7 @@ def _twins(runs: pl.DataFrame) -> _Found:
         first=pl.col("optimizer").first().over("group", "problem", "record")
     )
     words = pl.format("The same results as {}, run for run.", "first")
-    return (
-        "twins",
-        "warning",
-        twins.filter(pl.col("optimizer") != pl.col("first")).with_columns(detail=words),
-    )
+    return twins.filter(pl.col("optimizer") != pl.col("first")).with_columns(detail=words)
 
 
 def _numbers() -> pl.Expr:

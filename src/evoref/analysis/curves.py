@@ -61,7 +61,7 @@ class Curves:
         if run not in RUN_CHOICES:
             raise unknown("choice of run", run, RUN_CHOICES)
         self.runs, self.run = with_optima(runs), run
-        members = self.runs.drop("x", "message").partition_by("problem", as_dict=True)
+        members = self.runs.drop("x", "message", strict=False).partition_by("problem", as_dict=True)
         self.facts = {name: table.row(0, named=True) for (name,), table in members.items()}
         self.incomplete = False
         parts = [pl.DataFrame(schema=_TABLE)]
@@ -99,10 +99,8 @@ class Curves:
         Beyond a problem's budget, its share stays as it was.
         """
         parts = []
-        for name, members in groups(
-            self.runs.select("group", "optimizer").unique(maintain_order=True)
-        ):
-            table = common_problems(self.table.join(members, on="optimizer", how="semi"))
+        for name, members in groups(self.runs.select("group", *CELL).unique(maintain_order=True)):
+            table = common_problems(self.table.join(members, on=CELL, how="semi"))
             gains = (
                 table.group_by(CELL)
                 .agg("evaluation", gain=pl.col("share") - pl.col("share").shift(fill_value=0.0))

@@ -17,6 +17,8 @@ from evoref.results.tables import Results
 FEASIBLE, INFEASIBLE, NO_RESULT = 0, 1, 2
 CELL = ["optimizer", "problem"]
 ORDER = ["tier", "value"]
+_NEEDED = "optimizer group problem run status evaluations f violation feasible"
+_SLIM = pl.Schema({name: schema.RUNS[name] for name in _NEEDED.split()})
 
 # How far a value may lie on either side of the optimum, and still be the optimum.
 SLACK = pl.max_horizontal("draw", 1e-12 * pl.col("f_star").abs())
@@ -24,34 +26,34 @@ ERROR = pl.col("sign") * (pl.col("f") - pl.col("f_star"))
 SOLVED = (ERROR.abs() <= SLACK).fill_null(False)
 
 
-def problem_facts(results: Results) -> pl.DataFrame:
-    """A row for each problem that has runs. `sign` times f is to be minimised."""
+def ordered(results: Results, infeasible: str = "violation", slim: bool = False) -> pl.DataFrame:
+    """Every run with its problem's facts and its place: lower `tier`, then lower `value`, wins.
+
+    Values of one tier draw when they are equal or differ by less than `limit`. `sign` times f is
+    to be minimised. With `infeasible="draw"`, EARS's rule, all infeasible results are equal.
+    `slim` reads only the columns that ratings and curves need, and so never the points.
+    """
     if not isinstance(results, Results):
         raise EvorefError(
             f"Expected results, not {type(results).__name__}. "
             "Get them from evoref.run(...) or evoref.load(source)."
         )
-    names = results.runs.select(pl.col("problem").unique(maintain_order=True))
-    if names.is_empty():
-        raise EvorefError("The results hold no runs, so there is nothing to analyse.")
-    facts = schema.conform(results.problems, schema.PROBLEMS).select(*schema.PROBLEMS)
-    return names.join(facts, on="problem", how="left", maintain_order="left").with_columns(
-        pl.col("draw").fill_null(schema.DRAW),
-        pl.col("maximize").fill_null(False),
-        sign=pl.when("maximize").then(-1.0).otherwise(1.0),
-    )
-
-
-def ordered(results: Results, infeasible: str = "violation") -> pl.DataFrame:
-    """Every run with its problem's facts and its place: lower `tier`, then lower `value`, wins.
-
-    Values of one tier draw when they are equal or differ by less than `limit`.
-    With `infeasible="draw"`, EARS's rule, all infeasible results are equal.
-    """
     if infeasible not in ("violation", "draw"):
         raise unknown("rule for two infeasible results", infeasible, ["violation", "draw"])
-    facts = problem_facts(results)
-    runs = schema.conform(results.runs, schema.RUNS).select(*schema.RUNS)
+    columns = _SLIM if slim else schema.RUNS
+    source = results.scan_runs() if slim else results.runs.lazy()
+    runs = conformed(source, columns).collect()
+    if runs.is_empty():
+        raise EvorefError("The results hold no runs, so there is nothing to analyse.")
+    facts = (
+        runs.select(pl.col("problem").unique())
+        .join(conformed(results.problems.lazy(), schema.PROBLEMS).collect(), "problem", "left")
+        .with_columns(
+            pl.col("draw").fill_null(schema.DRAW),
+            pl.col("maximize").fill_null(False),
+            sign=pl.when("maximize").then(-1.0).otherwise(1.0),
+        )
+    )
     violation, tier = pl.col("violation").fill_nan(np.inf), pl.col("tier")
     finite = pl.col("f").is_finite()
     feasible = pl.col("feasible").fill_null(violation.fill_null(0) <= 0)
@@ -76,6 +78,13 @@ def ordered(results: Results, infeasible: str = "violation") -> pl.DataFrame:
             limit=pl.when(tier == FEASIBLE).then("draw").otherwise(0.0),
         )
     )
+
+
+def conformed(table: pl.LazyFrame, columns: pl.Schema) -> pl.LazyFrame:
+    """Exactly these columns. One that the table lacks is null."""
+    present = table.collect_schema()
+    lacking = [pl.lit(None).alias(name) for name in columns if name not in present]
+    return table.with_columns(lacking).select(pl.col(c).cast(t) for c, t in columns.items())
 
 
 def groups(runs: pl.DataFrame) -> Iterator[tuple[str, pl.DataFrame]]:

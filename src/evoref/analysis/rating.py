@@ -24,7 +24,7 @@ def rate(
     `min_rd` is a floor under the rating deviation. Of two infeasible results the one with the
     lower violation wins; `infeasible="draw"` is EARS's rule instead.
     """
-    return ratings(ordered(results, infeasible), min_rd)
+    return ratings(ordered(results, infeasible, slim=True), min_rd)
 
 
 def ratings(runs: pl.DataFrame, min_rd: float = MIN_RD) -> pl.DataFrame:

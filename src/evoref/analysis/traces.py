@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import polars as pl
 
+from evoref.analysis.ordering import conformed
 from evoref.results import schema
 from evoref.results.tables import Results
 
@@ -16,12 +17,7 @@ IS_FEASIBLE = pl.col("f").is_finite() & (_violation <= 0)  # of a row of a trace
 
 def scan(results: Results) -> pl.LazyFrame:
     """The traces, with every column of the schema."""
-    traces = results.scan_traces()
-    present = traces.collect_schema()
-    return traces.select(
-        (pl.col(name) if name in present else pl.lit(None)).cast(dtype).alias(name)
-        for name, dtype in schema.TRACES.items()
-    )
+    return conformed(results.scan_traces(), schema.TRACES)
 
 
 def by_problem(

@@ -46,7 +46,8 @@ def _overall(group: Tournament) -> str:
     firsts = len(group.problem_ranks.filter(optimizer=group.leader, losses=0))
     return (
         f"Over {n} problems the {k} optimisers differ {friedman}. With a mean rank of "
-        f"{group.ranks['mean_rank'][0]:.2f}, and unbeaten on {firsts} of them, {_leader(group)}"
+        f"{group.ranks['mean_rank'][0]:.2f} and the best or joint best median on {firsts}, "
+        + _leader(group)
     )
 
 

@@ -40,7 +40,7 @@ def ratings(
     """Each optimiser's rating with its interval."""
     from evoref.reporting.rankings import rating_intervals
 
-    runs = _members(ordered(results, infeasible), group)
+    runs = _members(ordered(results, infeasible, slim=True), group)
     return rating_intervals(rating.ratings(runs, min_rd), _styles(runs))
 
 
@@ -66,7 +66,8 @@ def critical_difference(
 def profile(results: Results, *, group: str | None = None, problems: Problems = None) -> Figure:
     """The runtime profile (ECDF) over all problems."""
     curves, _, styles = _curves(results, group, problems)
-    table = curves.overall().filter(pl.col("optimizer").is_in(list(styles)))
+    table = curves.overall()
+    table = table if group is None else table.filter(group=group)
     if table.is_empty():
         raise EvorefError("No problem has traces of every optimiser. Use figures.profiles.")
     return progress.overall_profile(table, styles)
@@ -93,7 +94,7 @@ def violation(
 
 def boxplots(results: Results, *, group: str | None = None, problems: Problems = None) -> Figure:
     """The final errors of the feasible runs on each problem."""
-    runs = _members(with_optima(ordered(results)), group)
+    runs = _members(with_optima(ordered(results, slim=True)), group)
     need_single_runs(results, "Box plots")
     return progress.boxes(runs, _chosen(runs, problems), _styles(runs))
 
@@ -120,7 +121,7 @@ def _chosen(runs: pl.DataFrame, problems: Problems) -> list[str]:
 def _curves(
     results: Results, group: str | None, problems: Problems, run: str = "pointwise"
 ) -> tuple[Curves, list[str], dict[str, style.Style]]:
-    runs = ordered(results)
+    runs = ordered(results, slim=True)
     members = _members(runs, group)
     chosen, styles = _chosen(members, problems), _styles(members)
     curves = Curves(results, runs.filter(pl.col("problem").is_in(chosen)), run)

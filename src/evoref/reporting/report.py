@@ -103,6 +103,8 @@ def _overview(comparison: Comparison) -> dict[str, Any]:
     study, described = manifest.get("study", {}), manifest.get("optimizers", {})
     labels = runs["optimizer"].unique(maintain_order=True)
     size = f"{count(len(labels), 'optimiser')} on {count(runs['problem'].n_unique(), 'problem')}"
+    planned = [*described, *comparison.results.problems["problem"]]
+    played = {*labels, *runs["problem"].unique()}
     facts = [] if manifest.get("summary") else [count(len(runs), "run")]
     if (budgets := runs["budget"].unique()).is_not_null().all() and len(budgets) == 1:
         facts.append(f"{count(budgets[0], 'evaluation')} a run")
@@ -112,6 +114,7 @@ def _overview(comparison: Comparison) -> dict[str, Any]:
         "description": study.get("description") or "",
         "presets": listed(x for x in labels if described.get(x, {}).get("kind") == "preset"),
         "notes": manifest.get("notes", []),
+        "absent": listed(name for name in planned if name not in played),
         "skipped": manifest.get("skipped", {}),
     }
 

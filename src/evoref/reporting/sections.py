@@ -183,7 +183,8 @@ class GroupPages:
             suffix, span = (
                 (f"-{page + 1}", f": {shown[0]} to {shown[-1]}") if pages > 1 else ("", "")
             )
-            yield Picture(self.prefix + name + suffix, title + span, caption, draw(shown), page > 0)
+            folded = page > 0 or (bool(self.prefix) and name != "profiles")  # among several groups
+            yield Picture(self.prefix + name + suffix, title + span, caption, draw(shown), folded)
 
     def _errors(self) -> str:
         words = " Errors within the draw limit are shown at that limit."

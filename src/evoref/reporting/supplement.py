@@ -12,7 +12,7 @@ def supplement(pieces: list[tuple[str, Piece]]) -> str:
         r"\usepackage[a4paper,margin=15mm]{geometry}",
         r"\usepackage{booktabs,graphicx,longtable}",
         r"\newcommand{\fit}[1]{\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{#1}}",
-        r"\begin{document}\raggedright",
+        r"\begin{document}\raggedright\parskip=5pt",
         r"\section*{Methods}\input{methods}",
     ]
     for group, piece in pieces:

@@ -88,7 +88,7 @@ def medians(name: str, group: Tournament, tested: bool) -> Iterator[Table]:
         table = Table(
             name + suffix, "Results on each problem" + title, caption, header, [], numeric
         )
-        table.folded = part > 0 and len(facts) > 15
+        table.folded = part > 0
         for i, problem in enumerate(facts["problem"]):
             table.rows.append([problem])
             for j, label in enumerate(labels, 1):
