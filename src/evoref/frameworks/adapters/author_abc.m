@@ -17,16 +17,7 @@ end
 
 function answer = colony(task, p)
   global evoref_unread
-  evoref_unread = true;
-  f = ABC(@objective, task.dim, task.upper, task.lower, p.population, p.limit, task.budget);
+  evoref_unread = struct('population', 'NP', 'limit', 'limit');
+  f = ABC(@evoref_objective, task.dim, task.upper, task.lower, p.population, p.limit, task.budget);
   answer = [nan(1, task.dim), f];
-end
-
-function f = objective(x)
-  global evoref_unread
-  if evoref_unread
-    evoref_read_back('population', evalin('caller', 'NP'), 'limit', evalin('caller', 'limit'));
-    evoref_unread = false;
-  end
-  f = evoref_evaluate(x);
 end

@@ -15,17 +15,8 @@ end
 
 function answer = pack(task, p)
   global evoref_unread
-  evoref_unread = true;
+  evoref_unread = struct('population', 'SearchAgents_no');
   generations = ceil(task.budget / p.population);
-  [f, x] = GWO(p.population, generations, task.lower, task.upper, task.dim, @objective);
+  [f, x] = GWO(p.population, generations, task.lower, task.upper, task.dim, @evoref_objective);
   answer = [x, f];
-end
-
-function f = objective(x)
-  global evoref_unread
-  if evoref_unread
-    evoref_read_back('population', evalin('caller', 'SearchAgents_no'));
-    evoref_unread = false;
-  end
-  f = evoref_evaluate(x);
 end
