@@ -66,6 +66,8 @@ def test_means_and_runs_do_not_mix():
         ("ShiftedSphereD60", {}, ("ravber2025/f1", 60, 0)),
         ("ravber2025/F11", {}, ("ravber2025/f11", 2, 3)),
         ("bbob/f1(instance=1, dim=2)", {}, ("bbob/f1(dim=2, instance=1)", 2, 79.48)),
+        ("F1(dim=2)", {"suite": "bbob"}, ("F1(dim=2)", None, None)),
+        ("C01", {"suite": "cec2010"}, ("C01", None, None)),
         ("F11", {"suite": "ravber2025"}, ("ravber2025/f11", 2, 3)),
         ("3", {"suite": "cec2006"}, ("cec2006/g03", 10, pytest.approx(-1.0005, abs=1e-4))),
         *[(name, {}, (name, None, None)) for name in ("Sphere", "F1", "g06", "spring", "a/b(")],

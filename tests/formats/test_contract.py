@@ -56,6 +56,16 @@ def test_an_export_merges_with_its_source_as_copies(name, tmp_path):
 
 
 @each_writable
+def test_a_noisy_trace_that_rises_is_kept(name, tmp_path):
+    plain = study()
+    lucky = pl.when(pl.col("evaluation") < 700).then(-5.0).otherwise("f")
+    noisy = evoref.Results(plain.runs, plain.traces.with_columns(f=lucky), plain.problems)
+    back = evoref.load(export(noisy, tmp_path, name))
+    assert_frame_equal(back.runs, noisy.runs)
+    assert_frame_equal(back.traces, noisy.traces)
+
+
+@each_writable
 def test_bare_results_and_means_export_too(name, tmp_path):
     means = evoref.load(pl.DataFrame({"problem": ["p", "q"], "a": [1.5, 2.5], "b": [3.5, 1e-300]}))
     back = evoref.load(export(means, tmp_path, name))

@@ -36,6 +36,7 @@ SAME = {
     "one odd spelling": LONG.replace("DE,p,2", "de,P.,2.0"),
     "no run": "Algorithm,Function,Fitness\nDE,p,-1.5\nPSO,p,2e-9\nDE,p,1234.5\nPSO,p,4\n",
     "pandas index": f",{HEAD}0,DE,p,0,-1.5\n1,DE,p,1,1234.5\n2,PSO,p,0,2e-9\n3,PSO,p,1,4\n",
+    "a remark in the heading": LONG.replace(",f\n", ",Cost (lower is better)\n"),
     "wide": WIDE,
     "wide with index": "Unnamed: 0,Problem,Run,DE,PSO\n0,p,1,-1.5,2e-9\n1,p,2,1234.5,4\n",
     "wide with statistics": "Function,DE,PSO,Best\np,-1.5,2e-9,-1.5\np,1234.5,4,4\nMean,6,2,1\n",
@@ -48,6 +49,7 @@ SUMMARIES = {
     "F": "F,DE,PSO\nF1,1.5,2.5\nF2,3.5,4.5\nAverage rank,1,2\n",
     "turned": ",F1,F2\nDE,1.5,3.5\nPSO,2.5,4.5\n",
     "spread": "Function,DE,PSO\nF1,1.5 ± 1,2.5±1\nF2,3.5 ± 1,4.5 +/- 1\n",
+    "brackets": "Function,DE,PSO\nF1,1.5 (1e-3) +,2.5(1)\nF2,3.5 (1) =,4.5 (1)\n",
     "rows": "Function,,DE,PSO\nF1,Best,0,0\n,Mean,1.5,2.5\nF2,Best,0,0\n,Mean,3.5,4.5\n",
     "two headers": "Function,DE,,PSO,\n,Mean,Std,Mean,Std\nF1,1.5,1,2.5,1\nF2,3.5,1,4.5,1\n",
     "long": "Algorithm,Function,Best,Mean\nDE,F1,0,1.5\nPSO,F1,0,2.5\nDE,F2,0,3.5\nPSO,F2,0,4.5\n",
@@ -71,6 +73,8 @@ REFUSED = {
     "Function,fmin,DE,PSO\np,0,1,2\n": "--across optimizers",
     "Variant,problem,f\na,p,1\nb,p,2\n": "optimizer=Variant",
     "optimizer,problem,f\nDE,p,1\nde,p,2\n": "one optimizer or two",
+    "optimizer,problem,run,f,FEs\na,p,1,1,100\na,p,1,2,101\n": "two values",
+    "problem,DE,PSO,CV\np,1,2,0.5\n": "several results",
     LONG.encode("utf-16"): "--encoding",
 }
 
@@ -116,6 +120,21 @@ def test_optimisers_named_by_letters_are_no_roles(read):
     results = read("problem,A,B,C,D,E,F\np,1,2,3,4,5,6\n")
     assert results.runs.select("optimizer", "f").rows() == list(
         zip("ABCDEF", range(1, 7), strict=True)
+    )
+
+
+def test_a_problem_called_sum_and_an_optimiser_that_always_failed_stay(read):
+    results = read("Function,DE,PSO\nSum,1,NaN\nAckley,2,inf\nSum,3,nan\nF9,4,NaN\nTotal,9,\n")
+    assert values(results)["DE", "Sum"] == [1, 3]
+    assert values(results)["PSO", "Sum"] == [None, None]
+    assert results.problems.height == 3
+
+
+def test_the_instance_decides_the_optimum(read):
+    results = read("optimizer,problem,dim,instance,f\nDE,F1,2,2,400\n", suite="bbob")
+    assert results.problems.select("problem", "f_star").row(0) == (
+        "bbob/f1(dim=2, instance=2)",
+        394.48,
     )
 
 

@@ -145,7 +145,7 @@ def _records(
             pool = f"{known}(dim={dim}, instance=pooled)"
         best = (_count(run["best"]["evals"]), float(run["best"]["y"]))
         facts = (label, problem, pool, is_error or None, maximize, dim or None, file)
-        records.append((source, block, *facts, _count(run["evals"]), *best))
+        records.append((source, block, *facts, _count(run["evals"]), *best, suite == "evoref"))
     return records
 
 
@@ -202,7 +202,9 @@ def _refuse_hidden_penalty(points: pl.DataFrame) -> None:
     gain = (pl.col("best") - pl.col("f")) * pl.when("maximize").then(-1).otherwise(1)
     beaten = gain.fill_nan(0) > 1e-9 * (1 + pl.col("best").abs())
     hidden = points.filter(
-        beaten, pl.col("evaluation") < pl.col("best_at"), pl.col("violation").is_null()
+        beaten & ~pl.col("ours"),
+        pl.col("evaluation") < pl.col("best_at"),
+        pl.col("violation").is_null(),
     )
     if hidden.height:
         row = hidden.row(0, named=True)

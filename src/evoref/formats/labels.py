@@ -40,6 +40,14 @@ def stand_ins(
     return list(taken.values())
 
 
+def qualified(column: str) -> pl.Expr:
+    """Each row's problem with this column as a parameter, as in F1(dim=10), unless it has it."""
+    name = pl.col("problem")
+    opened = pl.when(name.str.contains(r"\(.*=.*\)$")).then(name.str.strip_suffix(")") + ", ")
+    longer = pl.format("{}{}={})", opened.otherwise(name + "("), pl.lit(column), column)
+    return pl.when(~name.str.contains(f"[( ]{column}=")).then(longer).fill_null(name)
+
+
 def unify(rows: pl.DataFrame, notes: list[str]) -> pl.DataFrame:
     """Spellings such as MealPy and MEALPY become the commonest, unless both have the same run."""
     for role, other in (CELL[::-1], CELL):

@@ -77,9 +77,11 @@ def whole(cells: pl.DataFrame, thousands: bool = False) -> pl.Series:
         )
     exact = cells["text"].cast(pl.Int64, strict=False)
     if exact.null_count() > cells["text"].null_count():
-        numbers = parse(cells).fill_nan(None)
+        numbers = cells["text"].str.normalize("NFKC").str.replace(",", ".")
+        numbers = numbers.str.replace_all("[ '’]", "").cast(pl.Float64, strict=False)
+        given = cells["text"].is_not_null() & ~cells["text"].str.contains(NO_VALUE)
         exact = exact.fill_null(numbers.cast(pl.Int64, strict=False))
-        wrong = (exact.is_null() | (numbers != numbers.floor())) & numbers.is_not_null()
+        wrong = (exact.is_null() | (numbers != numbers.floor())) & given
     else:
         wrong = exact < 0
     bad = cells.filter(wrong | (exact < 0) | (exact > 2**62))

@@ -8,6 +8,7 @@ import polars as pl
 from evoref import catalogue, names
 from evoref.catalogue.facts import Facts
 from evoref.errors import EvorefError, unknown
+from evoref.formats import labels
 from evoref.formats.contract import FACTS
 from evoref.formats.files import some
 from evoref.formats.options import Options
@@ -43,6 +44,12 @@ def identify(text: str, dim: int | None, suite: str | None) -> Facts | None:
         if "instance" not in takes and parameters.get("instance") == 1:
             del parameters["instance"]
         facts = catalogue.find(names.spell(base, parameters))
+        if "/" not in text:  # evoref's defaults say nothing of what another tool ran
+            if "dim" in takes and "dim" not in parameters:
+                return None
+            if "instance" in takes and "instance" not in parameters:
+                other = catalogue.find(names.spell(base, parameters | {"instance": 2}))
+                return facts if other.f_star == facts.f_star else None
     except EvorefError:
         return None
     return facts if dim in (None, facts.dim) else None
@@ -69,7 +76,10 @@ def name(rows: pl.DataFrame, options: Options, notes: list[str]) -> pl.DataFrame
         else:
             strangers.append(text)
     if options.suite and strangers:
-        notes.append(f"Not problems of {options.suite}: {some(map(repr, strangers))}.")
+        notes.append(
+            f"Not found in {options.suite}, or lacking a dimension or an instance: "
+            f"{some(map(repr, strangers))}."
+        )
     if known:
         table = pl.DataFrame(known, _KNOWN, orient="row").with_columns(exact=False)
         rows = rows.join(
@@ -90,14 +100,19 @@ def name(rows: pl.DataFrame, options: Options, notes: list[str]) -> pl.DataFrame
         )
         rows = rows.drop(list(_KNOWN)[2:])
     several = pl.col("dim").drop_nulls().n_unique().over("problem") > 1
-    sized = pl.format("{}(dim={})", "problem", "dim").fill_null(pl.col("problem"))
+    sized = labels.qualified("dim")
     return rows.with_columns(problem=pl.when(several).then(sized).otherwise("problem"))
 
 
 def settle(rows: pl.DataFrame, options: Options, notes: list[str]) -> pl.DataFrame:
     """Every row gets its problem's facts. The user's word wins, and sources must agree."""
     problems = rows["problem"].unique(maintain_order=True).to_list()
-    rows = rows.with_columns(pl.col("f_star", "draw", "typical").fill_nan(None))
+    numbers = pl.col("f_star", "typical")
+    rows = rows.with_columns(
+        pl.when(numbers.is_finite()).then(numbers).name.keep(),
+        draw=pl.when(pl.col("draw").is_between(0, 1e308)).then("draw"),
+        budget=pl.when(pl.col("budget") > 0).then("budget"),
+    )
     rows = _with_direction(rows, options, problems, notes)
     if options.f_star is not None:
         given = options.f_star

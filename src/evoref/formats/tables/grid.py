@@ -9,7 +9,7 @@ import polars as pl
 
 from evoref import limits
 from evoref.errors import EvorefError
-from evoref.formats.numbers import LOOKS_NUMERIC
+from evoref.formats.numbers import LOOKS_NUMERIC, NO_VALUE
 from evoref.formats.tables.headings import MEANS, STATISTICS, key, role_of
 
 HEAD = 60  # the header is among this many rows that are not empty
@@ -33,7 +33,12 @@ class Table:
         return self.body.select("line", text=str(column), **where)
 
     def is_numeric(self, column: int) -> bool:
-        return bool(self.body[str(column)].str.contains(LOOKS_NUMERIC).any())
+        text = self.body[str(column)]
+        failed = (
+            text.str.contains("(?i)^[+-]?(nan|inf)").any()
+            and text.str.contains(f"{NO_VALUE}|(?i)^[+-]?inf(inity)?$").all()
+        )
+        return bool(failed or text.str.contains(LOOKS_NUMERIC).any())
 
 
 def check_shape(name: str, height: int, width: int) -> None:

@@ -74,7 +74,10 @@ def key(heading: str | None) -> str:
 
 def role_of(heading: str | None) -> tuple[str, int] | None:
     """The role that a heading stands for, and its rank among that role's headings."""
-    return _RANKED.get(key(heading))
+    plain = _RANKED.get(
+        key(re.sub(r"\s[(\[][^(\[]*$", "", heading or ""))
+    )  # Cost (lower is better)
+    return _RANKED.get(key(heading)) or (plain if plain and plain[0] == "f" else None)
 
 
 def roles(headings: Sequence[str], chosen: Mapping[str, str], name: str) -> dict[str, int]:

@@ -44,7 +44,7 @@ class Layout:
             if (keys[i] or table.headings[i].strip("#"))
             and not (keys[i] and INDEX.fullmatch(keys[i]))
             and keys[i] not in STATISTICS
-            and not headings.role_of(table.headings[i] if len(keys[i]) > 1 else "")
+            and (self.options.across or len(keys[i]) < 2 or not headings.role_of(table.headings[i]))
         ]
         numeric = [i for i in named if table.is_numeric(i)]
         if len(numeric) > 2 and numeric[0] == 0 and self.counts_rows(0):
@@ -127,6 +127,13 @@ class Layout:
                 f"{table.name} has the column {table.headings[roles[self.across]]!r}, so its "
                 f"other columns cannot be {self.across}s. Leave out --across, or choose another."
             )
+        for role in {"violation", "feasible"} & roles.keys():
+            raise EvorefError(
+                f"{table.name}: {table.headings[roles[role]]!r} cannot hold for several results "
+                "in one row. Give each run a row of its own, or rename the column."
+            )
+        for role in ("seconds", "status", "message", "x"):  # each is about a single run
+            roles.pop(role, None)
         lacking = [role for role in reversed(CELL) if role not in roles and role != self.across]
         for i in self.others():
             holds_names = table.body[str(i)].is_not_null().any() and not table.is_numeric(i)

@@ -14,14 +14,17 @@ def read(rows: pl.DataFrame, notes: list[str]) -> Found | None:
     repeats = rows.height - rows.n_unique(same)
     if not repeats:
         return None
+    count = pl.col(step).cast(pl.Float64, strict=False)
     if "run" in same or "seed" in same:
         if rows.n_unique([*same, step]) < rows.height - repeats // 2:
             return None  # the same runs listed again, which merging deals with
         if 3 * repeats < rows.height:
             return None  # a few runs given twice, with other values
+        spans = rows.group_by(same).agg(wide=2 * count.min() <= count.max())["wide"]
+        if spans.sum() * 2 < len(spans):
+            return None  # batches with the same run numbers, whose runs took about as long
         rows = rows.with_row_index("id").with_columns(pl.col("id").first().over(same))
     else:
-        count = pl.col(step).cast(pl.Float64, strict=False)
         rising = rows.select((count.diff() > 0).over(same).alias("rising"))["rising"]
         if repeats < 12 or rising.mean() < 0.9:  # type: ignore[operator]
             return None  # how long each run took

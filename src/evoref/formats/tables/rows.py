@@ -3,7 +3,7 @@
 import polars as pl
 
 from evoref.errors import EvorefError
-from evoref.formats import numbers
+from evoref.formats import labels, numbers
 from evoref.formats.contract import CELL, FACTS, Found
 from evoref.formats.files import some
 from evoref.formats.options import Options
@@ -12,7 +12,8 @@ from evoref.formats.tables.grid import NoTable
 from evoref.formats.tables.headings import INDEX, MEANS, STATISTICS, key
 from evoref.formats.tables.layout import Layout
 
-_SPREAD = r"\s*(±|\+/-|\+-).*$"  # 1.5 ± 0.2
+_SPREAD = r"([0-9])\s*((±|\+/-|\+-).*|\([0-9.,eE+-]+\)\s*[-+=≈−]?)$"  # 1.5 ± 0.2, or 1.5 (0.2) +
+_ALSO_NAMES = ("sum", "min", "max")
 
 
 def read(
@@ -21,7 +22,8 @@ def read(
     """The runs in these cells. `label` names the optimiser or problem if the table does not."""
     chosen = options.columns or {}
     table = grid.table(name, cells, map(str, chosen.values()))
-    layout = Layout(table, options, headings.roles(table.headings, chosen, name))
+    roles = headings.roles(table.headings, {**chosen, "f": ""} if options.across else chosen, name)
+    layout = Layout(table, options, roles)
     layout.find_values()
     if merged_cells:
         _fill_labels(layout)
@@ -31,15 +33,15 @@ def read(
 
 def _fill_labels(layout: Layout) -> None:
     """A merged cell holds its text in its first row only."""
-    labels = [str(layout.roles[role]) for role in (*CELL, "dim") if role in layout.roles]
+    names = [str(layout.roles[role]) for role in (*CELL, "dim") if role in layout.roles]
     body = layout.table.body
     is_total = pl.lit(False)
-    for name in labels:
+    for name in names:
         totals = [word for word in body[name].unique() if key(word) in STATISTICS]
         is_total |= pl.col(name).is_in(totals).fill_null(False)
     layout.table.body = body.with_columns(
         pl.when(is_total).then(name).otherwise(pl.col(name).forward_fill()).alias(name)
-        for name in labels
+        for name in names
     )
     if not layout.table.body.equals(body):
         layout.note("an empty name is taken to repeat the one above it, as in merged cells.")
@@ -57,18 +59,23 @@ def _drop_statistics(layout: Layout) -> None:
                 )
             if means:
                 mean = min(means, key=lambda word: words[word] == "median")
-                labels = [str(layout.roles[role]) for role in CELL if role in layout.roles]
+                names = [str(layout.roles[role]) for role in CELL if role in layout.roles]
                 same = [word for word in words if words[word] == words[mean]]
-                table.body = table.body.with_columns(pl.col(labels).forward_fill())
+                table.body = table.body.with_columns(pl.col(names).forward_fill())
                 table.body, table.means = table.body.filter(pl.col(str(i)).is_in(same)), True
                 layout.note(f"only the rows marked {mean!r} are read.")
-    labels = [str(layout.roles[role]) for role in (*CELL, "run") if role in layout.roles]
-    incomplete = pl.any_horizontal(pl.lit(bool(layout.across)), pl.col(labels).is_null())
+    names = [str(layout.roles[role]) for role in (*CELL, "run") if role in layout.roles]
+    incomplete = pl.any_horizontal(pl.lit(bool(layout.across)), pl.col(names).is_null())
     is_total = pl.lit(False)
-    for name in {*labels, "0"}:
+    for name in {*names, "0"}:
         texts = table.body[name].filter(~table.body[name].str.contains(r"\d")).unique()
         marked = pl.col(name).is_in([text for text in texts if key(text) in STATISTICS])
-        is_total |= marked if name == str(layout.roles.get("run")) else marked & incomplete
+        if name != str(layout.roles.get("run")):
+            # Above the last ordinary row, "Sum" or "Max" may be the name of a problem.
+            may_be_name = pl.col(name).is_in([text for text in texts if key(text) in _ALSO_NAMES])
+            is_last = (~marked).fill_null(False).cum_sum(reverse=True) == 0
+            marked &= incomplete & (is_last | ~may_be_name)
+        is_total |= marked
     is_total = is_total.fill_null(False)
     totals, table.body = table.body.filter(is_total), table.body.filter(~is_total)
     if totals.height:
@@ -97,9 +104,11 @@ def _found(layout: Layout, label: str) -> Found:
         rows = rows.with_columns(pl.lit(name).alias(role))
         layout.note(f"it names no {role}, so all its runs belong to {name!r}.")
     if "instance" in roles:
-        named = pl.format("{}(instance={})", "problem", "instance")
-        if rows["instance"].n_unique() > 1:
-            rows = rows.with_columns(problem=named.fill_null(pl.col("problem")))
+        matters = rows["instance"].n_unique() > 1 or bool(layout.options.suite)
+        named = pl.when(pl.col("problem").str.contains("/") | matters).then(
+            labels.qualified("instance")
+        )
+        rows = rows.with_columns(problem=named.otherwise("problem"))
     rows = _without_gaps(layout, rows)
     heading = key(table.headings[roles["f"]]) if "f" in roles else ""
     single = not roles.keys() & {"run", "seed"} and layout.across != "run"
@@ -117,8 +126,9 @@ def _found(layout: Layout, label: str) -> Found:
     if heading in headings.ERRORS and not layout.options.values:
         rows = rows.with_columns(is_error=True)
         layout.note("its values are taken as errors, so the optimum is 0 (or: --values raw).")
-    if "score" in heading and layout.options.maximize is None and "maximize" not in roles:
-        layout.note("a smaller score is taken as better. If a larger one is, give --maximize.")
+    unsure = "score" in heading or (heading and not headings.role_of(table.headings[roles["f"]]))
+    if unsure and layout.options.maximize is None and "maximize" not in roles:
+        layout.note("a smaller value is taken as better. If a larger one is, give --maximize.")
     rows = rows.with_columns(file=pl.lit(table.name), exact=set(FACTS) <= roles.keys())
     found = logs.read(rows, layout.notes) or Found(rows)
     found.notes, found.summary = layout.notes, summary
@@ -141,7 +151,7 @@ def _with_results(layout: Layout, rows: pl.DataFrame) -> pl.DataFrame:
         )
     )
     if cells["text"].str.contains(_SPREAD).any():
-        cells, table.means = cells.with_columns(pl.col("text").str.replace(_SPREAD, "")), True
+        cells, table.means = cells.with_columns(pl.col("text").str.replace(_SPREAD, "$1")), True
     rows = rows[pl.int_range(cells.height, eager=True) % rows.height]
     rows = rows.with_columns(f=numbers.parse(cells, layout.options.decimal))
     if layout.across == "run":
