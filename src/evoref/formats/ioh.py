@@ -35,6 +35,7 @@ _RUNS = {
     "evaluations": pl.Int64,
     "best_at": pl.Int64,
     "best": pl.Float64,
+    "ours": pl.Boolean,  # an export, whose trace may rise under noise
 }
 
 
