@@ -26,12 +26,12 @@ def row(what: str, value: str, target: str = "") -> None:
     print(f"{what:<58}{value:>14}  {target}", flush=True)
 
 
-def fastest(action, repeats: int) -> float:
+def fastest(action, repeats: int, clock=time.perf_counter) -> float:
     times = []
     for _ in range(1 if QUICK else repeats):
-        start = time.perf_counter()
+        start = clock()
         action()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return min(times)
 
 
@@ -43,8 +43,9 @@ def layer() -> None:
         evoref.run("de", PROBLEM, runs=runs, budget=1, jobs=1)
 
     study(1)
-    bare = fastest(lambda: [play(de, problem, 1, 1).f for _ in range(1000)], 20) / 1000
-    one, many = fastest(lambda: study(1), 200), fastest(lambda: study(1001), 20)
+    cpu = time.process_time
+    bare = fastest(lambda: [play(de, problem, 1, 1).f for _ in range(1000)], 20, cpu) / 1000
+    one, many = fastest(lambda: study(1), 200, cpu), fastest(lambda: study(1001), 20, cpu)
     row("Study layer, a call", f"{1e6 * (one - bare):.0f} µs", "under 1,000")
     row("Study layer, a run", f"{1e6 * ((many - one) / 1000 - bare):.1f} µs", "under 15")
 
@@ -53,7 +54,7 @@ def watched(*arguments: object) -> tuple[float, float, float]:
     """A command's seconds, its own CPU seconds, and the peak MB of any of its processes."""
     start, cpu, peak = time.perf_counter(), 0.0, 0
     command = [sys.executable, "-m", "evoref", "run", *map(str, arguments)]
-    with psutil.Popen(command, stdout=subprocess.DEVNULL) as process:
+    with psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         while process.poll() is None:
             with contextlib.suppress(psutil.Error):
                 cpu = max(cpu, sum(process.cpu_times()[:2]))

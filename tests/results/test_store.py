@@ -143,9 +143,11 @@ def test_small_parts_are_joined_and_large_results_are_read_lazily(tmp_path, monk
         results = evoref.run("de", F9, runs=runs, budget=50, out=tmp_path)
     assert len(list(tmp_path.rglob("*.parquet"))) < 16
     monkeypatch.setattr(store, "_HELD_WEIGHT", 0)
+    monkeypatch.setattr(store, "FULL", 2000)
     lazy = store.read(tmp_path)
     assert lazy.runs.equals(results.runs)
-    assert lazy.traces.sort("run", maintain_order=True).equals(results.traces)
+    assert lazy.traces.equals(results.traces)
+    assert lazy.scan_traces().sort("run", maintain_order=True).collect().equals(results.traces)
 
 
 def test_a_newer_format_is_refused_and_left_as_it_is(tmp_path):

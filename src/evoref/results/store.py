@@ -6,6 +6,7 @@ part that is half written or damaged is never read as data.
 
 import hashlib
 import json
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -24,7 +25,8 @@ SPARE = f"{PARTS}/evoref-manifest.copy"  # for when the manifest is damaged
 
 Manifest: TypeAlias = dict[str, Any]
 
-_HELD_WEIGHT = 200 * 2**20  # smaller results are held in memory, and outlast changes to the folder
+FULL = 8 * 2**20  # the weight from which a part is left as it is; lighter ones are joined
+_HELD_WEIGHT = 64 * 2**20  # lighter results are held in memory, and outlast changes to the folder
 
 
 def is_folder(path: str | PathLike[str]) -> bool:
@@ -43,9 +45,9 @@ def read(path: str | PathLike[str]) -> Results:
                     f"{describe_damage(folder, names)} Run the study again to redo their runs, or "
                     "copy the intact runs with `evoref merge FOLDER --out NEW`."
                 )
-            found = results(folder, manifest)
-            found.scan_runs().select("optimizer", "problem", "run").collect()
-            return found
+            cells = scan(folder, manifest["parts"]).select("optimizer", "problem").unique()
+            parts.in_order(cells.with_columns(run=1), manifest).collect(engine="streaming")
+            return results(folder, manifest)
         except pl.exceptions.PolarsError:
             raise EvorefError(
                 f"{folder} is damaged: its runs are not those that {MANIFEST} describes."
@@ -55,18 +57,32 @@ def read(path: str | PathLike[str]) -> Results:
                 raise  # or else a study is running, and has just joined some parts
 
 
+class _Stored(Results):
+    """A large folder's `scan_traces` streams in the order of storage, but `traces` is sorted."""
+
+    def __init__(self, rows: pl.LazyFrame, manifest: Manifest, is_small: bool) -> None:
+        self._sorted = parts.traces(parts.in_order(rows, manifest))
+        super().__init__(
+            parts.runs(rows, manifest),
+            self._sorted if is_small else parts.traces(rows),
+            parts.problems(manifest["problems"]),
+            {key: value for key, value in manifest.items() if key != "parts"},
+        )
+
+    @cached_property
+    def traces(self) -> pl.DataFrame:
+        return self._sorted.collect()
+
+
 def results(folder: Path, manifest: Manifest, chosen: pl.Expr | None = None) -> Results:
-    """The tables of parts that are known to be intact."""
-    held = sum(part["weight"] for part in manifest["parts"]) <= _HELD_WEIGHT
-    rows = scan(folder, manifest["parts"], held=held)
-    if chosen is not None:
-        rows = rows.filter(chosen)
-    return Results(
-        parts.runs(rows, manifest),
-        parts.traces(parts.in_order(rows, manifest) if held else rows),
-        parts.problems(manifest["problems"]),
-        {key: value for key, value in manifest.items() if key != "parts"},
-    )
+    """The tables of parts that are known to be intact. Those that may yet be joined are held."""
+    listed = manifest["parts"]
+    is_small = sum(part["weight"] for part in listed) <= _HELD_WEIGHT
+    held = [part for part in listed if is_small or part["weight"] < FULL]
+    rows = scan(folder, held, held=True)
+    if len(held) < len(listed):
+        rows = pl.concat([scan(folder, [p for p in listed if p["weight"] >= FULL]), rows])
+    return _Stored(rows if chosen is None else rows.filter(chosen), manifest, is_small)
 
 
 def scan(folder: Path, listed: list[dict[str, Any]], held: bool = False) -> pl.LazyFrame:

@@ -21,10 +21,10 @@ from filelock import FileLock, Timeout
 from evoref.errors import EvorefError
 from evoref.results import parts, store
 from evoref.results.record import Record
+from evoref.results.store import FULL
 
 FLUSH_SECONDS = 1.0
-FULL = 8 * 2**20  # the weight from which a part is left as it is
-_MOST_SMALL = 16  # so many smaller ones are joined
+_MOST_SMALL = 16  # when so many parts are not full, some are joined
 
 
 class Folder:

@@ -10,7 +10,7 @@ from evoref.errors import EvorefError
 from evoref.results import store
 from evoref.results.schema import RUN_KEY
 from evoref.results.tables import Results
-from evoref.results.writing import FULL, Folder
+from evoref.results.writing import Folder
 from evoref.studies import failures, manifests
 
 _SAME = ["seed", "evaluations", "f", "violation"]  # in two finished copies of one run
@@ -105,7 +105,7 @@ def _copies(runs: pl.DataFrame) -> Iterator[pl.DataFrame]:
     for (source, file), keys in runs.group_by("source", "file", maintain_order=True):
         rows = store.scan(Path(str(source)), [{"file": file}])
         waiting.append(rows.join(keys.lazy(), on=RUN_KEY, how="semi").collect())
-        if sum(table.estimated_size() for table in waiting) > FULL:
+        if sum(table.estimated_size() for table in waiting) > store.FULL:
             yield pl.concat(waiting)
             waiting = []
     if waiting:

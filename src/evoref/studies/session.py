@@ -45,6 +45,7 @@ class Session:
         )
         self._client: Any = None
         self.played = self.failed = 0
+        self.total = len(entries) * len(cases) * study.runs
 
     def run(self) -> Results:
         with ExitStack() as self._stack:

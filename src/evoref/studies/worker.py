@@ -144,6 +144,8 @@ def main(parent: int, lifeline: int) -> None:
         _die_on_closing(lifeline)
         with contextlib.suppress(OSError):  # when memory runs out, a worker is the one to go
             Path("/proc/self/oom_score_adj").write_text("1000")
+    if hasattr(os, "register_at_fork"):  # a process that a run forks must not answer for it
+        os.register_at_fork(after_in_child=lambda: _disconnect(requests, answers))
     session = _Session(answers)
 
     def watch() -> None:
@@ -159,6 +161,13 @@ def main(parent: int, lifeline: int) -> None:
             answers.write(explain(error).ljust(8).encode(errors="replace"))
             answers.flush()
     _end()
+
+
+def _disconnect(*pipes: IO[bytes]) -> None:
+    nothing = os.open(os.devnull, os.O_RDWR)
+    for pipe in pipes:
+        os.dup2(nothing, pipe.fileno())
+    os.close(nothing)
 
 
 def _die_on_closing(lifeline: int) -> None:

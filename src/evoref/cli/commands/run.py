@@ -10,6 +10,8 @@ import typer
 
 from evoref.errors import EvorefError
 
+_RATED_RUNS = 100_000  # rating holds every run in memory, so --no-report skips it for more
+
 
 def _option(metavar: str | None, text: str, *flags: str) -> Any:
     return typer.Option(*flags, metavar=metavar, help=text, show_default=False)
@@ -109,12 +111,14 @@ def _run(source: str | None, given: dict[str, Any], report: bool) -> bool:
         study.out = Path("results", name + suffix)
     session = Session(Plan(study), isolate=True)
     results = session.run()
-    played = f"Played {session.played:,} runs" if session.played else "Nothing was left to play"
+    played = f"Runs played: {session.played:,}" if session.played else "Nothing was left to play"
     _say(f"{played}. The results are in {study.out}.")
     if study.shard:
         _say("When all the shards are done, join their folders with `evoref merge`.")
-    else:
+    elif report or session.total <= _RATED_RUNS:
         _conclude(study.out, report)
+    else:
+        _say(f"For the ratings, run: evoref rate {study.out}")
     if summary := failures.summary(results):
         _say(summary)
     return bool(summary)
