@@ -124,6 +124,14 @@ def test_a_worker_that_is_killed_from_outside_loses_no_run(tmp_path):
     assert check({"once": once})["once"]["status"] == "ok"
 
 
+def test_a_process_that_a_run_forks_does_not_answer_for_it():
+    def forks():
+        if child := os.fork():
+            os.waitpid(child, 0)
+
+    assert check({"forks": forks})["forks"]["status"] == "ok"
+
+
 def test_a_problem_that_crashes_or_hangs_does_not_take_the_study_along():
     problems = [
         evoref.Problem("dies", lambda x: os._exit(3), [0], [1]),

@@ -240,6 +240,11 @@ def test_a_notebook_function_covers_what_it_refers_to(number):
     assert digest(CELL.replace(number, "0.7")) != digest(CELL)
 
 
+def test_a_function_that_is_looked_up_by_name_counts():
+    cell = "def step(): return 0.5\ndef mine(task): globals()['step']()"
+    assert digest(cell) != digest(cell.replace("0.5", "0.7"))
+
+
 def test_unrelated_state_of_a_notebook_does_not_count():
     unrelated = "\n\nOTHER = 5\n" + CELL.replace("0.99", "1").replace("0.98", "2")
     used = CELL + "compiled(1.0), cached(1), RNG.random()"

@@ -380,6 +380,19 @@ def test_files_of_one_name_in_two_folders_stay_apart(tmp_path):
         run({n: f"{tmp_path}/{n}/mine.py:late" for n in "ab"}, line)
 
 
+def test_a_package_without_an_init_file_is_found_and_read_again(tmp_path):
+    for file in ("old/parts.py", "old/mine.py", "new/parts/deep/x.py", "new/polars/data.txt"):
+        (tmp_path / file).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / file).write_text(SEARCH)
+    (tmp_path / "new/mine.py").write_text(
+        "def at(task):\n from parts.deep.x import X\n from polars import col\n task([X, X])"
+    )
+    run(f"{tmp_path}/old/mine.py:search", F9)
+    for x, jobs in ((0.25, 1), (0.75, 1), (0.55, 2)):
+        (tmp_path / "new/parts/deep/x.py").write_text(f"X = {x}")
+        assert run(f"{tmp_path}/new/mine.py:at", F9, runs=1, jobs=jobs).runs["x"][0][0] == x
+
+
 def test_a_brief_study_starts_no_thread_and_builds_no_table(monkeypatch):
     run(["de", "pso"], F9)
     with monkeypatch.context() as patch:

@@ -74,9 +74,9 @@ class Folder:
     def commit(self, manifest: store.Manifest, discard: pl.Expr | None = None) -> None:
         """Adopt this manifest, and in the same step discard the runs for which `discard` holds."""
         with self._writing():
-            for part in list(self._parts) if discard is not None else []:
+            for part in list(self._parts):
                 rows = store.scan(self.path, [part])
-                if rows.select(discard.any()).collect().item():  # type: ignore[union-attr]
+                if discard is not None and rows.select(discard.any()).collect().item():
                     self._replace([part], rows.remove(discard).collect())
             self.manifest = {"format": store.FORMAT, "format_version": store.FORMAT_VERSION}
             self.manifest |= {key: value for key, value in manifest.items() if key != "notes"}

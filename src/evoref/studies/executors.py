@@ -8,6 +8,7 @@ from contextlib import nullcontext
 from functools import lru_cache
 from typing import Any, TypeAlias
 
+from evoref.studies import process
 from evoref.studies.batches import Backlog, Batch
 from evoref.studies.playing import Player
 
@@ -38,10 +39,10 @@ def _thread_pools(modules: int) -> Any:
     return ThreadpoolController()
 
 
-def in_workers(parcel: Any, cells: Sequence[Batch], take: Take, check: Check, jobs: int) -> None:
+def in_workers(
+    parcel: process.Parcel, cells: Sequence[Batch], take: Take, check: Check, jobs: int
+) -> None:
     """A thread tends each worker process."""
-    from evoref.studies import process
-
     backlog, changed, stopping = Backlog(cells, _BATCH_SECONDS), threading.Condition(), False
     jobs = min(jobs, backlog.waiting)
 

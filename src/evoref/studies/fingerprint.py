@@ -123,7 +123,9 @@ class Fingerprint:
             yield library.read_bytes() if library.is_file() else library.name
         elif isinstance(value, np.ndarray) and not value.dtype.hasobject:
             yield f"{value.dtype} {value.shape}"
-            yield hashlib.sha256(np.ascontiguousarray(value).reshape(-1).view(np.uint8)).digest()
+            yield hashlib.sha256(
+                np.ascontiguousarray(value).reshape(-1).view(np.uint8).data
+            ).digest()
         elif type(value) in (list, tuple):
             yield from map(self._of, value)
         elif type(value) is dict:
@@ -153,6 +155,8 @@ class Fingerprint:
         defaults = self._of((function.__defaults__, function.__kwdefaults__, vars(function)))
         yield self._named(f"the function {function.__name__}", _hash(code.digest, defaults))
         used = [(name, scope[name]) for name in code.globals if name in scope]
+        if {"globals", "eval", "exec"} & set(code.globals):  # it may use any of them by name
+            used += [(k, v) for k, v in scope.items() if k[0] != "_" and (callable(v) or _plain(v))]
         for name, value in (*_cells(function), *used):
             digest = self._of(value)
             is_code = isinstance(value, FunctionType | type | ModuleType)
@@ -179,7 +183,7 @@ class _Code:
     """What a code object does, and the names that it uses, with the functions nested in it."""
 
     def __init__(self, code: CodeType) -> None:
-        self.names, self.globals = code.co_names, []
+        self.names, self.globals = code.co_names, list[str]()
         self.imports: list[tuple[str, int, tuple[str, ...]]] = []
         steps = [step for step in dis.get_instructions(code) if step.opname not in _NO_EFFECT]
         offsets = [step.offset for step in steps]
@@ -204,7 +208,10 @@ class _Code:
                 self.imports.append((argument, steps[i - 2].argval, steps[i - 1].argval or ()))
             words.append(f"{step.opname.replace('LOAD_METHOD', 'LOAD_ATTR')} {argument!r}")
         self.globals = list(dict.fromkeys(self.globals))
-        self.digest = _hash(*words)
+        if {"import_module", "__import__"} & set(code.co_names):
+            texts = [text for text in code.co_consts if isinstance(text, str)]
+            self.imports += [(t, 0, ()) for t in texts if t.replace(".", "_").isidentifier()]
+        self.digest: str = _hash(*words)
 
 
 _read = lru_cache(maxsize=4096)(_Code)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import asdict
 from functools import cache
 from importlib import metadata
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from evoref import catalogue, names
 from evoref._version import __version__
@@ -13,13 +13,17 @@ from evoref.results.schema import DRAW
 from evoref.results.store import Manifest
 from evoref.results.writing import plain
 
+if TYPE_CHECKING:  # merging needs no Numba
+    from evoref.studies.plan import Case, Plan
+    from evoref.studies.typical import Sample
+
 _STUDY = "name title description protocol runs budget budget_per_dim seed outside stop_at timeout"
 _TERMS = ("seed", "budget", "budget_per_dim", "outside", "stop_at")  # they shape every run
 _DEFINITION = "lower upper maximize vectorized discrete tolerance noise f_star"
 _SEEDS = "each run's seed follows from the study's seed, the problem's name and the run number"
 
 
-def of(plan: Any) -> Manifest:
+def of(plan: "Plan") -> Manifest:
     """The manifest of a `Plan`, as JSON gives it back. The problems' samples are yet to come."""
     entries, cases = plan.entries, plan.cases
     manifest = {
@@ -38,14 +42,14 @@ def of(plan: Any) -> Manifest:
     return plain(manifest)
 
 
-def set_sample(row: dict[str, Any], sample: Any) -> None:
+def set_sample(row: dict[str, Any], sample: "Sample") -> None:
     """Results draw within 1e-8, or that share of a user's typical value if it is below 1."""
     row["typical"] = sample.typical
     if row["draw"] is None:
         row["draw"] = DRAW * min(sample.magnitude or 1.0, 1.0)
 
 
-def _row(case: Any) -> dict[str, Any]:
+def _row(case: "Case") -> dict[str, Any]:
     problem = case.problem
     declared = None if problem.f_star is None else "declared"
     return {
@@ -55,22 +59,23 @@ def _row(case: Any) -> dict[str, Any]:
         "f_star": problem.f_star,
         "budget": case.budget,
         "n_constraints": problem.n_ineq + problem.n_eq,
-        "draw": DRAW if case.is_built_in else None,
+        "draw": DRAW if case.facts else None,
         "typical": None,
-        "f_star_status": problem.facts.f_star_status if case.is_built_in else declared,
+        "f_star_status": case.facts.f_star_status if case.facts else declared,
     }
 
 
-def _definition(case: Any) -> dict[str, str]:
+def _definition(case: "Case") -> dict[str, str]:
     from evoref.studies.fingerprint import Fingerprint
 
     problem = case.problem
-    if case.is_built_in:
-        revision = catalogue.suites()[problem.facts.suite].revision
+    if case.facts:
+        revision = catalogue.suites()[case.facts.suite].revision
         by_ioh = type(problem.objective).__module__.startswith("ioh.")
         outside = {"the ioh package": metadata.version("ioh")} if by_ioh else {}
         return {"evoref's definition": f"revision {revision}", **outside}
     own = {key: Fingerprint(getattr(problem, key)).digest for key in _DEFINITION.split()}
+    assert case.fingerprint
     return own | case.fingerprint.parts | {"its code": case.fingerprint.digest}
 
 

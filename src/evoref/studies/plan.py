@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from evoref import limits
+from evoref.catalogue.facts import Facts
 from evoref.core.optimizer import Description, Optimizer
 from evoref.core.problem import Problem
 from evoref.errors import EvorefError, unknown
@@ -38,8 +39,9 @@ class Case:
     fingerprint: Fingerprint | None
 
     @property
-    def is_built_in(self) -> bool:
-        return isinstance(self.problem, BuiltIn)
+    def facts(self) -> Facts | None:
+        """None for the user's own problem."""
+        return self.problem.facts if isinstance(self.problem, BuiltIn) else None
 
 
 class Plan:
@@ -53,7 +55,8 @@ class Plan:
         self.skipped: dict[str, str] = {}  # by label: why it is not ready
         self.cases = self._cases()
         self.entries = self._entries()
-        self.fingerprints = [x.fingerprint for x in (*self.entries, *self.cases) if x.fingerprint]
+        marks = [e.fingerprint for e in self.entries] + [c.fingerprint for c in self.cases]
+        self.fingerprints = [mark for mark in marks if mark]
         self._refuse_namesakes()
 
     def runs(self, o: int, p: int) -> range:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from evoref.core import rules
 from evoref.core.optimizer import Optimizer
 from evoref.core.play import Outcome, play, run_seed
 from evoref.core.problem import Problem
@@ -12,6 +13,12 @@ from evoref.studies.batches import SAMPLER
 from evoref.studies.typical import Sample, Sampler
 
 _RECORDED = len(Record._fields) - Record._fields.index("status")
+
+
+def load_referee() -> None:
+    """Compile or load what `task` calls, so that no run's time includes it."""
+    for entry in (rules.submit_point, rules.submit_rows, rules.tabulate):
+        entry.call  # noqa: B018
 
 
 @dataclass
@@ -36,6 +43,8 @@ class Player:
             self.close()
             self._open = self.optimizers[o]
         self._open.prepare()
+        if not self._open.compiled:
+            load_referee()
 
     def play(
         self, o: int, p: int, run: int, wrap: Callable[[Any], Any] | None = None
@@ -56,7 +65,8 @@ class Player:
     def result(self, o: int, p: int, run: int, seed: int, outcome: Outcome) -> Record | Sample:
         if o == SAMPLER:
             return self._open.sample()
-        return Record(self.labels[o], self.problems[p].name, run, seed, *outcome[:_RECORDED])
+        recorded: Any = outcome[:_RECORDED]
+        return Record(self.labels[o], self.problems[p].name, run, seed, *recorded)
 
     def lost(self, o: int, p: int, run: int, status: str, message: str) -> Record | Sample:
         """What is known of a run whose process died."""

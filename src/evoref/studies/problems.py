@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from evoref import catalogue, problems
 from evoref.core.problem import Problem
@@ -24,7 +24,7 @@ def resolve(spec: Spec, folder: Path | None = None) -> list[Problem]:
     if ":" not in spec and not spec.endswith(".py"):
         return [problems.problem(name) for name in _members(spec)]
     found = usercode.load(spec, folder)
-    members = list(found) if isinstance(found, list | tuple) else [found]
+    members: list[Any] = list(found) if isinstance(found, list | tuple) else [found]
     if not members or not all(isinstance(member, Problem) for member in members):
         raise EvorefError(
             f"{spec} is a {type(found).__name__}. It must be an "

@@ -6,10 +6,9 @@ Nothing is loaded or drawn in a study's first moments, so a brief one pays nothi
 import sys
 import threading
 import time
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import timedelta
-from typing import Any, Self
+from typing import Self
 
 from evoref.studies.batches import Batch
 
@@ -18,14 +17,15 @@ _QUIET_SECONDS, _REDRAW_SECONDS = 0.7, 0.25
 
 class Progress:
     def __init__(self, wanted: bool) -> None:
-        self._wanted, self._thread = wanted, None
+        self._wanted = wanted
+        self._thread: threading.Thread | None = None
         self._stage = ""
-        self._left: dict[int, int] = {}  # by optimiser, as are the next two
-        self._done: dict[int, int] = {}
+        self._played = self._stored = self._total = self._failed = 0
+        self._work: Sequence[float] = ()  # of a run, by problem
+        self._left: dict[int, float] = {}  # work by optimiser, as are the next two
+        self._done: dict[int, float] = {}
         self._seconds: dict[int, float] = {}
-        self._stored = self._failed = 0
-        self._start = 0.0
-        self._bar: Any = None
+        self._first = 0.0  # when the first run began, which is after the workers have started
 
     def __enter__(self) -> Self:
         return self
@@ -48,36 +48,37 @@ class Progress:
     def stage(self, text: str) -> None:
         self._stage = text
 
-    def begin(self, cells: Iterable[Batch], stored: int) -> None:
-        left = Counter[int]()
-        for cell in cells:
-            left[cell.o] += len(cell.runs)
-        self._done, self._seconds = dict.fromkeys(left, 0), dict.fromkeys(left, 0.0)
-        self._left, self._stored, self._start = dict(left), stored, time.monotonic()
+    def begin(self, cells: Iterable[Batch], stored: int, work: Sequence[float]) -> None:
+        left, total = dict[int, float](), stored
+        for o, p, runs in cells:
+            left[o], total = left.get(o, 0.0) + len(runs) * work[p], total + len(runs)
+        self._done, self._seconds = dict.fromkeys(left, 0.0), dict.fromkeys(left, 0.0)
+        self._left, self._work, self._stored, self._total = left, work, stored, total
         self._stage = ""
 
-    def advance(self, o: int, seconds: float | None, failed: bool) -> None:
-        self._left[o] -= 1
-        self._done[o] += 1
-        self._seconds[o] += seconds or 0.0
+    def advance(self, o: int, p: int, seconds: float, failed: bool) -> None:
+        self._first = self._first or time.monotonic() - seconds
+        self._done[o] += self._work[p]
+        self._left[o] -= self._work[p]
+        self._seconds[o] += seconds
+        self._played += 1
         self._failed += failed
 
     def _state(self) -> tuple[str, int, int]:
         """The words, the runs that are done, and all the runs."""
-        done = self._stored + sum(self._done.values())
-        total = done + sum(self._left.values())
-        if self._stage or not total:
+        if self._stage or not self._total:
             return printable(self._stage), 0, 0
-        words = f"{done:,} of {total:,} runs"
+        done = self._stored + self._played
+        words = f"{done:,} of {self._total:,} runs"
         if self._failed:
             words += f", {self._failed:,} failed"
-        if (spent := sum(self._seconds.values())) and done < total:
-            mean = spent / (done - self._stored)
-            pace = {o: self._seconds[o] / n if n else mean for o, n in self._done.items()}
-            ahead = sum(n * pace[o] for o, n in self._left.items())
-            left = min((time.monotonic() - self._start) * ahead / spent, 1e12)
+        if (spent := sum(self._seconds.values())) and done < self._total:
+            mean = spent / sum(self._done.values())
+            pace = {o: self._seconds[o] / work if work else mean for o, work in self._done.items()}
+            ahead = sum(work * pace[o] for o, work in self._left.items())
+            left = min((time.monotonic() - self._first) * ahead / spent, 1e12)
             words += f", {timedelta(seconds=round(left))} left"
-        return words, done, total
+        return words, done, self._total
 
     def _draw(self) -> None:
         if self._ended.wait(_QUIET_SECONDS):

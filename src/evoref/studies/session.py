@@ -14,7 +14,7 @@ from evoref.results.writing import Folder, Recorder
 from evoref.studies import executors, failures, manifests, typical
 from evoref.studies.batches import SAMPLER, Batch, Lost, with_pilots
 from evoref.studies.plan import Plan
-from evoref.studies.playing import Player
+from evoref.studies.playing import Player, load_referee
 from evoref.studies.progress import Progress
 from evoref.studies.resuming import Resumption, asked_for
 
@@ -41,14 +41,17 @@ class Session:
         self._progress = Progress(study.progress)
         self._samples: dict[str, typical.Sample] = {}
         self._all_ours = all(e.optimizer.compiled and not e.fingerprint for e in entries) and all(
-            case.is_built_in and isinstance(case.problem.objective, Formula) for case in cases
+            case.facts and isinstance(case.problem.objective, Formula) for case in cases
         )
+        self._work = [case.budget * (case.problem.dim + 10) for case in cases]  # of a run
         self._client: Any = None
+        self._stack = ExitStack()
+        self._is_brief = self._is_here = False  # settled once the work is known
         self.played = self.failed = 0
         self.total = len(entries) * len(cases) * study.runs
 
     def run(self) -> Results:
-        with ExitStack() as self._stack:
+        with self._stack:
             self._stack.enter_context(self._progress)
             for reason in dict.fromkeys(self._plan.skipped.values()):
                 labels = [label for label, why in self._plan.skipped.items() if why == reason]
@@ -109,15 +112,13 @@ class Session:
     def _prepare(self, cells: Sequence[Batch]) -> None:
         """Choose where to play. Compile here, once, so that workers find it all in the cache."""
         study, player = self._study, self._player
-        work = sum(
-            len(runs) * player.budgets[p] * (player.problems[p].dim + 10) for _, p, runs in cells
-        )
+        work = sum(len(runs) * self._work[p] for _, p, runs in cells)
         self._is_brief = self._all_ours and work < _BRIEF_WORK
         alone = study.jobs == 1 or (study.jobs is None and self._is_brief)
         self._is_here = alone and not (self._isolate or study.timeout or study.scheduler)
         optimizers = [player.optimizers[o] for o in dict.fromkeys(cell.o for cell in cells)]
         problems = [player.problems[p] for p in dict.fromkeys(cell.p for cell in cells)]
-        names = [item.name for item in (*optimizers, *problems)]
+        names = [optimizer.name for optimizer in optimizers] + [p.name for p in problems]
         if self._is_brief and self._is_here and _compiled.issuperset(names):
             return
         self._progress.show()
@@ -144,10 +145,7 @@ class Session:
         if self._all_ours:
             _compiled.update(names)
         else:
-            from evoref.core import rules
-
-            for entry in (rules.submit_point, rules.submit_rows, rules.tabulate):
-                entry.call  # noqa: B018
+            load_referee()
 
     def _sample(self, wanted: Sequence[int]) -> None:
         """Sample the user's problems among these. Built-in ones are safe to sample at any time."""
@@ -158,7 +156,7 @@ class Session:
                 raise EvorefError(f"{name}: {sample.fault}")
             self._samples[name] = sample
 
-        if cells := [Batch(SAMPLER, p, [0]) for p in wanted if not self._plan.cases[p].is_built_in]:
+        if cells := [Batch(SAMPLER, p, [0]) for p in wanted if not self._plan.cases[p].facts]:
             self._progress.stage("Sampling the problems")
             self._execute(cells, take, lambda: None)
 
@@ -170,10 +168,10 @@ class Session:
             failed = record.status != "ok"
             self.played += 1
             self.failed += failed
-            advance(o, record.seconds, failed)
+            advance(o, p, record.seconds or 0.0, failed)
 
         if cells:
-            self._progress.begin(cells, stored)
+            self._progress.begin(cells, stored, self._work)
             self._execute(cells if self._is_brief else with_pilots(cells), take, check)
 
     def _execute(

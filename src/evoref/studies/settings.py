@@ -101,17 +101,18 @@ def _read(source: str | PathLike[str]) -> dict[str, Any]:
         if not path.is_file():
             if path.suffix or path.is_dir():
                 raise EvorefError(f"There is no study file {path}.")
-            raise unknown("study", str(source), builtin.files())
+            error = unknown("study", str(source), builtin.files())
+            raise EvorefError(f"{error} Or name a study file, or optimisers with -o.")
         if path.stat().st_size > STUDY_FILE_BYTES:
             raise EvorefError(f"A study file may have {STUDY_FILE_BYTES >> 20} MiB: {path}.")
         written = tomllib.loads(path.read_text("utf-8-sig"))
-    except OSError as error:
-        raise EvorefError(f"Cannot read {path}: {error.strerror}.") from None
+    except OSError as failure:
+        raise EvorefError(f"Cannot read {path}: {failure.strerror}.") from None
     except UnicodeDecodeError:
         raise EvorefError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
-    except (ValueError, RecursionError) as error:
+    except (ValueError, RecursionError) as failure:
         raise EvorefError(
-            f"{path} is not valid TOML: {error}. Text needs quotes, and a path with backslashes "
+            f"{path} is not valid TOML: {failure}. Text needs quotes, and a path with backslashes "
             "needs 'single' ones."
         ) from None
     try:

@@ -14,6 +14,7 @@ from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import spec_from_file_location
 from pathlib import Path
+from typing import ClassVar
 
 import cloudpickle
 
@@ -99,17 +100,17 @@ def _by_reference(player: Player, failure: Exception | None) -> bytes:
 class _Shipped:
     """Imports the user's modules as they were when the study began."""
 
-    code: dict[str, tuple[str, bytes]] = {}  # noqa: RUF012
+    code: ClassVar[dict[str, tuple[str, bytes]]] = {}
 
     @classmethod
     def find_spec(
         cls, name: str, path: Sequence[str] | None = None, target: object = None
     ) -> ModuleSpec | None:
         if name not in cls.code:
-            is_folder = any(module.startswith(f"{name}.") for module in cls.code)
-            if not is_folder or PathFinder.find_spec(name, path):
+            if not any(module.startswith(f"{name}.") for module in cls.code):
                 return None
-            return ModuleSpec(name, None, is_package=True)
+            found = PathFinder.find_spec(name, path)  # it is a package without an __init__.py
+            return found if found and not found.origin else ModuleSpec(name, None, is_package=True)
         file, source = Path(cls.code[name][0]), cls.code[name][1]
         if not file.is_file():  # Numba's cache and tracebacks need one
             with contextlib.suppress(OSError):

@@ -101,4 +101,4 @@ def _libraries() -> list[Path]:
     standard = [sysconfig.get_path(key) for key in ("stdlib", "platstdlib", "purelib", "platlib")]
     added = [entry for entry in sys.path if entry.endswith(("site-packages", "dist-packages"))]
     places = [*standard, *added, *site.getsitepackages(), site.getusersitepackages()]
-    return [Path(place).resolve() for place in (*places, Path(__file__).parents[1])]
+    return [Path(place).resolve() for place in places] + [Path(__file__).resolve().parents[1]]

@@ -13,6 +13,7 @@ from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import CodeType, ModuleType
+from typing import ClassVar
 
 from evoref.errors import EvorefError, unknown
 
@@ -35,19 +36,46 @@ class _Neighbours:
     """Finds the modules beside the user's file, as Python does beside a script."""
 
     folder = ""
+    added: ClassVar[list[str]] = []  # to sys.path, latest first: a study may span several folders
+    bare: ClassVar[set[str]] = set()  # the packages without an __init__.py that it has found
 
     @classmethod
     def find_spec(
         cls, name: str, path: Sequence[str] | None = None, target: object = None
     ) -> ModuleSpec | None:
         top = name.partition(".")[0]
-        if top in sys.stdlib_module_names or top == "evoref" or (path and top not in _loaded):
+        if top in sys.stdlib_module_names or top == "evoref":
             return None
-        spec = PathFinder.find_spec(name, path or [cls.folder])
-        if spec is None or not isinstance(spec.loader, SourceFileLoader):
+        if path is None:
+            spec = cls._top_level(name)
+        else:
+            spec = PathFinder.find_spec(name, path) if top in _loaded or top in cls.bare else None
+        if spec is None:
             return None
-        spec.loader = SourceLoader(name, spec.loader.path)
+        if spec.origin is None:
+            cls.bare.add(name)
+            spec.submodule_search_locations = list(spec.submodule_search_locations or ())
+        elif isinstance(spec.loader, SourceFileLoader):
+            spec.loader = SourceLoader(name, spec.origin)
         return spec
+
+    @classmethod
+    def _top_level(cls, name: str) -> ModuleSpec | None:
+        """A module beside the file comes first. A mere folder, or an earlier file's, comes last."""
+        spec = PathFinder.find_spec(name, [cls.folder])
+        if spec and spec.origin:
+            return spec
+        spec = spec or PathFinder.find_spec(name, cls.added)
+        others = (finder for finder in sys.meta_path if finder not in (cls, PathFinder))
+        elsewhere = [entry for entry in sys.path if entry not in (cls.folder, *cls.added)]
+        rival = spec and PathFinder.find_spec(name, elsewhere)
+        if spec is None or (rival and rival.origin):
+            return None
+        if rival and not spec.origin:  # folders of one name form one package
+            spec.submodule_search_locations = [
+                place for s in (spec, rival) for place in s.submodule_search_locations or ()
+            ]
+        return None if any(finder.find_spec(name, None) for finder in others) else spec
 
 
 def load(reference: str, folder: Path | None = None) -> object:
@@ -95,14 +123,16 @@ def _look_in(folder: Path) -> None:
     """Forget what was imported, if it came from another folder or has been edited since."""
     edited = any(not p.is_file() or p.read_bytes() != source for p, source in _loaded.values())
     if edited or str(folder) != _Neighbours.folder:
-        for name in _loaded:
+        for name in (*_loaded, *_Neighbours.bare):
             sys.modules.pop(name, None)
         _loaded.clear()
+        _Neighbours.bare.clear()
     _Neighbours.folder = str(folder)
     if _Neighbours not in sys.meta_path:
         sys.meta_path.insert(sys.meta_path.index(PathFinder), _Neighbours)
     if str(folder) not in sys.path:
-        sys.path.append(str(folder))  # for folders without __init__.py, and compiled modules
+        sys.path.append(str(folder))  # for workers, and for processes that the user's code starts
+        _Neighbours.added.insert(0, str(folder))
     invalidate_caches()
 
 
