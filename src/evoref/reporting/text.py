@@ -9,7 +9,7 @@ UNDEFINED = "–"
 _FORMATS = {
     **dict.fromkeys(["rating", "rd", "lower", "upper"], ".1f"),
     **dict.fromkeys(["mean_rank", "effect", "fr", "sr"], ".2f"),
-    **dict.fromkeys(["p", "p_adjusted", "p_nemenyi", "std", "rpe"], ".3g"),
+    **dict.fromkeys(["p", "p_adjusted", "p_nemenyi", "std", "rpe", "violation", "violated"], ".3g"),
     **dict.fromkeys(["afeso", "afesf", "sp", "fp", "ert"], ".0f"),
 }
 
