@@ -28,6 +28,6 @@ class Record(NamedTuple):
 
     @property
     def weight(self) -> int:
-        """About how many bytes it takes in a table."""
+        """About how many bytes it takes on its way into a table."""
         size = 0 if self.x is None else len(self.x)
-        return 500 + len(self.message or "") + 8 * size + 40 * len(self.trace)
+        return 2000 + len(self.message or "") + 8 * size + 40 * len(self.trace)

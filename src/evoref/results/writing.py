@@ -175,7 +175,7 @@ class Recorder:
         with self._changed:
             self._waiting.append(record)
             self._weight += record.weight
-            while self._weight > 2 * FULL and not self._error:  # wait for a slow disk
+            while self._weight > FULL and not self._error:  # wait for a slow disk
                 self._changed.notify_all()
                 self._changed.wait()
         self.check()
@@ -188,9 +188,7 @@ class Recorder:
         closing = False
         while not (closing or self._error):
             with self._changed:
-                self._changed.wait_for(
-                    lambda: self._closing or self._weight > 2 * FULL, FLUSH_SECONDS
-                )
+                self._changed.wait_for(lambda: self._closing or self._weight > FULL, FLUSH_SECONDS)
                 records, self._waiting, self._weight = self._waiting, [], 0
                 closing = self._closing
                 self._changed.notify_all()

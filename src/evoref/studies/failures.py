@@ -17,7 +17,7 @@ def summary(results: Results) -> str | None:
         .filter(pl.col("status") != "ok")
         .group_by("optimizer", "status", maintain_order=True)
         .agg(pl.len(), pl.col("problem", "run", "message").first())
-        .collect()
+        .collect(engine="streaming")
     )
     if failed.is_empty():
         return None
