@@ -127,7 +127,7 @@ def _observe(bench: Bench, first: Tape) -> list[Observation]:
 
 def _unclaimed(faults: list[Observation], claim: Configuration, bench: Bench) -> list[Observation]:
     """The faults that the claimed reference does not have, or has at under a third of the size."""
-    sizes = {}
+    sizes: dict[str, float] = {}
     if any(fault.check in _IF_NOT_CLAIMED for fault in faults):
         reference = Bench.of(claim, bench.rng)
         for _ in range(3):

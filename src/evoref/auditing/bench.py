@@ -68,7 +68,7 @@ class Bench:
         whole_run: bool = False,
         at_least: int | None = None,
     ) -> Tape:
-        """The points that these answers bring out. Unless it is the whole run, the budget is far."""
+        """The points that these answers bring out. The budget is far off, unless `whole_run`."""
         script = np.asarray(answers, float)
         calls = len(script) * (6 if self.merge else 1) + self.skip
         budget = calls if whole_run else max(2 * calls, 15_000)

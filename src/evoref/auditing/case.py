@@ -33,6 +33,14 @@ class Case:
     def __getitem__(self, name: str) -> Any:
         return self.values[name]
 
+    def copy(self) -> "Case":
+        """To try another reading, without losing this one."""
+        other = Case(self.bench, self.claim)
+        vars(other).update(
+            {k: v.copy() for k, v in vars(self).items() if isinstance(v, dict | list)}
+        )
+        return other
+
     def choices(self, name: str) -> list[str]:
         option = self.claim.algorithm.parameters[name]
         assert isinstance(option, Option)

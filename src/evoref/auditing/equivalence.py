@@ -44,7 +44,7 @@ def compare(
     """Rounds of runs go on until each problem is decided. A departure needs two rounds."""
     size = int(claim.values["population"])  # type: ignore[arg-type]
     budget = int(np.clip(2400 // size, 8, 50)) * size
-    comparisons, findings = [], {}
+    comparisons, findings = [], dict[str, Finding]()
     for shape in SHAPES:
         own: list[_Sample] = []
         reference: list[_Sample] = []
@@ -151,7 +151,7 @@ def _result_finding(c: Comparison) -> Finding:
     evidence = (
         f"On {c.problem} (d = {DIM}) after {c.evaluations:,} evaluations, the median error of "
         f"{len(c.errors)} runs is {np.median(c.errors):.3g}, against "
-        f"{np.median(c.reference_errors):.3g} in {len(c.reference_errors)} of the claimed reference."
+        f"{np.median(c.reference_errors):.3g} in {len(c.reference_errors)} of the reference."
     )
     expected = f"the lower error in {0.5 - MARGIN:.0%} to {0.5 + MARGIN:.0%} of pairs of runs"
     return Finding("equivalence", expected, f"in {c.wins:.0%}", evidence)

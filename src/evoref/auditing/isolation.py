@@ -27,9 +27,12 @@ class _Prober(Player):
 
     def play(self, o: int, p: int, run: Any, wrap: Callable[[Any], Any] | None = None) -> Any:
         probe, self.timeout = run
-        with open(os.devnull, "w", encoding="utf-8") as nowhere, redirect_stdout(nowhere):
-            with warnings.catch_warnings(action="ignore"):
-                return record(self._open, probe, self.timeout, wrap)
+        with (
+            open(os.devnull, "w", encoding="utf-8") as nowhere,
+            redirect_stdout(nowhere),
+            warnings.catch_warnings(action="ignore"),
+        ):
+            return record(self._open, probe, self.timeout, wrap)
 
     def result(self, o: int, p: int, run: Any, seed: int, outcome: Any) -> Any:
         return Tape.failed(run[0], outcome.status, outcome.message)

@@ -9,7 +9,7 @@ from evoref.names import spell_value
 
 EQUIVALENCE = (
     "The chance that a run has a lower error than one of the claimed reference, with its 90% "
-    f"interval. Equivalent means that the interval lies within {0.5 - MARGIN:g} to {0.5 + MARGIN:g}."
+    f"interval. It is equivalent if that lies within {0.5 - MARGIN:g} to {0.5 + MARGIN:g}."
 )
 
 

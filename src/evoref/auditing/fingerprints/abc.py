@@ -90,7 +90,8 @@ def _steps(case: Case, colony: Colony) -> None:
     """Visits before the first scout, against steps simulated from the sources."""
     start, size, whole = colony.start, colony.size, colony.whole
     dim, calls = (colony.dim, start + max(12 * size, 300)) if whole else (6, start + 6000)
-    own, reach, seen, changed, copies, visits = [], [], [], [], 0, 0
+    own: list[Vector] = []
+    reach, seen, changed, copies, visits = [], [], [], 0, 0
     while visits < (calls - start) * 0.9 and len(own) < 12:
         length = min(
             calls,
@@ -230,12 +231,12 @@ def _scouts(case: Case, colony: Colony) -> None:
             case.skip("No rule for scouts fits.", "limit", "counter_reset")
             return case.unnamed("scouts", "another rule", evidence)
         low, high = min(s[0] for s in spans.values()), max(s[1] for s in spans.values())
-        if len(spans) == 1 and (low == high or high < np.inf and tape.calls > 100_000):
+        if len(spans) == 1 and (low == high or (high < np.inf and tape.calls > 100_000)):
             break
         if high == np.inf and guess >= reach:
             break
         guess = min(3 * guess + 10 if high == np.inf else int(high), reach)
-    said = f"Counters were replayed; a source survives {low:.0f} failures and at most {high:.0f} ({tape})."
+    said = f"The replayed counters allow a limit from {low:.0f} to {high:.0f} ({tape})."
     if high == np.inf:
         case.skip(f"No scout came within {low:.0f} failures.", "limit", "scouts", "counter_reset")
         if claimed < low:
@@ -268,7 +269,7 @@ def _scouts(case: Case, colony: Colony) -> None:
         ).allows(low, high)
         for rule in case.choices("counter_reset")
     }
-    said = f"All employed visits from call {at + 1} succeeded once, and the scouts were replayed ({tape})."
+    said = f"Scouts were replayed after an employed phase of successes at call {at + 1} ({tape})."
     if any(scores.values()):
         case.choose("counter_reset", scores, said)
     elif case.bench.merge:

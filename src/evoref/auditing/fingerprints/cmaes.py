@@ -35,14 +35,14 @@ class _Rig:
     def points(self, answers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         tape = self.case.bench.tape(self.box, np.append(self.sample, answers), self.seed)
         x, skipped = cmaes_start.unfolded(self.case, tape), len(self.sample)
-        clipped = tape.on_bounds.any(axis=1)[skipped:].reshape(answers.shape)
+        clipped = np.asarray(tape.on_bounds.any(axis=1))[skipped:].reshape(answers.shape)
         self.where = str(tape)
         return x[skipped:].reshape(*answers.shape, -1), clipped
 
     def twins(self, scripts: Sequence[np.ndarray]) -> Twins:
         x, clipped = (np.array(a) for a in zip(*map(self.points, scripts), strict=True))
         width = float(self.box[1][0] - self.box[0][0])
-        return Twins(x, np.argsort(scripts, axis=-1), ~clipped.any(axis=0), width)
+        return Twins(x, np.argsort(scripts, axis=-1), np.asarray(~clipped.any(axis=0)), width)
 
     def random(self, generations: int) -> np.ndarray:
         return 1 + self.case.rng.random((generations, self.size))
@@ -200,7 +200,7 @@ def _extremes(case: Case, rig: _Rig, o: dict[str, Any], guess: Vector) -> bool:
 
     highest, claimed = float(rises.rise[0, :, :-1].max()), case["sigma_cap"]
     free = _residual(twins, {**o, "sigma_cap": np.inf}, guess)
-    said = f"Ranked along a line, ln sigma would rise by up to {highest:.2f} in a generation ({rig.where})."
+    said = f"On a slope, ln sigma would rise by up to {highest:.2f} at a time ({rig.where})."
     if free < 10 * _CUT and free <= 1.5 * _residual(
         twins, {**o, "sigma_cap": 0.98 * highest}, guess
     ):

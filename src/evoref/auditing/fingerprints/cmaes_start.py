@@ -15,7 +15,7 @@ _DIM = 100
 
 
 def generation_size(case: Case) -> int:
-    """Twins part where a generation ends. Whatever comes before the first one stays off the tape."""
+    """Twins part where a generation ends. Calls before the first one stay off later tapes."""
     bench, ends = case.bench, [0]
     calls = 3 * case["population"] + 10
     while len(ends) < 3:
@@ -96,7 +96,7 @@ def see_start(case: Case, size: int) -> float:
 
 
 def _see_centre(case: Case, centre: Vector, error: float, narrow: bool, tape: Tape) -> None:
-    said = f"The first points' centre has coordinates from {centre.min():.4g} to {centre.max():.4g} ({tape})."
+    said = f"The first mean has coordinates from {centre.min():.4g} to {centre.max():.4g} ({tape})."
     level = float(centre.mean())
     if case["x0"] != "none" and np.abs(centre - case["x0"]).max() < 5 * error:
         case.see("x0", case["x0"], said)

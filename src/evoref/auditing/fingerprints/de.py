@@ -37,7 +37,7 @@ def examine(case: Case) -> None:
 
 
 def _targets(case: Case, tape: Tape) -> None:
-    """The second generation's trials inherit from initial members or first trials, in some order."""
+    """Second trials inherit from initial members or from first trials, in some order."""
     n, u = case["population"], tape.unit
 
     def score(o: Values) -> float:
@@ -98,7 +98,7 @@ def _mutants(case: Case, tape: Tape, states: list[State]) -> list[Trial]:
     }
     case.see("base", next((k for k, share in shares.items() if share > 0.9), "rand"), said)
     strays = np.array([t.strays for t in trials])
-    count = np.count_nonzero(strays)
+    count = int(np.count_nonzero(strays))
     said = (
         f"{count} of {len(trials)} trials have coordinates of neither target nor mutant ({tape})."
     )

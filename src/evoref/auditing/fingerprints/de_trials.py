@@ -102,7 +102,7 @@ def _solve(
             if (hits := np.count_nonzero(abs(mutant[usable] - v[usable]) < EXACT)) > most:
                 donors = (-1 if to_best else a, b, c)
                 found = Trial(state, v, changed, donors, own, bases[a] + own * pull, mutant)
-                most = hits
+                most = int(hits)
                 if hits == len(usable):
                     break
         if found and not (attempt < 3 and found.strays):

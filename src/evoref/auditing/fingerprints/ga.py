@@ -119,9 +119,10 @@ def _tournament(
         return float(wins @ np.log(_wins(n, rule, size) + 1e-7))
 
     rules, sizes = ("independent", "distinct"), range(1, min(n, 40) + 1)
-    scores = {size: max(likelihood(rule, size) for rule in rules) for size in sizes}
-    said = f"The mean rank of {wins.sum():,} parents is {wins @ np.arange(1, n + 1) / wins.sum():.1f} of {n} ({where})."
-    case.choose("tournament_size", scores, said)
+    by_size = {size: max(likelihood(rule, size) for rule in rules) for size in sizes}
+    mean = wins @ np.arange(1, n + 1) / wins.sum()
+    said = f"The mean rank of {wins.sum():,} parents is {mean:.1f} of {n} ({where})."
+    case.choose("tournament_size", by_size, said)
     size = case["tournament_size"]
     if max(counts_p(wins, _wins(n, rule, size)) for rule in rules) < P:
         tenths = [int(part.sum()) for part in np.array_split(wins, min(n, 10))]

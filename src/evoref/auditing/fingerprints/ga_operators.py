@@ -166,7 +166,7 @@ def _size(case: Case, x: Vector, new: Vector, where: object) -> None:
             method="bounded",
             options={"xatol": 1e-4},
         )
-    said = f"The sizes of {len(x):,} mutations were scored; their median is {np.median(step):.3g} of the box ({where})."
+    said = f"{len(x):,} mutations have a median size of {np.median(step):.3g} of the box ({where})."
     case.choose("mutation_form", {form: -fit.fun for form, fit in fits.items()}, said)
     power = float(np.exp(fits[case["mutation_form"]].x))
     if "mutation_form" in case.estimates:
@@ -187,5 +187,7 @@ def _size(case: Case, x: Vector, new: Vector, where: object) -> None:
         )
         < P / 10
     ):
-        evidence = f"{walled} of {len(x):,} end on or past a bound, and {np.mean(new < x):.1%} go down ({where})."
+        evidence = (
+            f"Of {len(x):,}, {walled} reach a bound and {(new < x).sum():,} go down ({where})."
+        )
         case.misfit("mutation", "the polynomial mutation", "other steps", evidence, _SIZES)

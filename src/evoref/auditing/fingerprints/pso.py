@@ -33,16 +33,35 @@ def examine(case: Case) -> None:
     follows = pso_start.see_topology(case, space.positions(tape), tape)
     if follows is None:
         tape = bench.tape(cube(dim, space.half), _contested(case, n), whole_run=True)
-    u = space.positions(tape)
+    before = case.copy()
+    _flight(case, space, tape, follows)
+    if "move" in case.findings:  # random repairs can hide a greedy swarm
+        before.values["replacement"] = "greedy"
+        _flight(before, space, tape, follows, settled="replacement")
+        if "move" not in before.findings:
+            before.see(
+                "replacement", "greedy", f"Steps fit only from the particles' bests ({tape})."
+            )
+            vars(case).update(vars(before))
+
+
+def _flight(
+    case: Case, space: Space, tape: Tape, follows: np.ndarray | None, settled: str = ""
+) -> None:
+    bench, n, dim, u = case.bench, case["population"], tape.x.shape[1], space.positions(tape)
 
     def score(o: Values) -> float:
-        return _explained(replay(u[:, :400], tape.f, o, follows))
+        return _explained(replay(u[:, :250], tape.f, o, follows))
 
-    options = _MEMORY if case["topology"] == "global" else _MEMORY[:-1]
+    options: tuple[str, ...] = _MEMORY if case["topology"] == "global" else _MEMORY[:-1]
+    options = tuple(name for name in options if name != settled)
     evidence = f"Steps were regressed on the bests that each value leaves ({tape})."
     name_options(case, options, score, evidence, lead=40)
     moves = replay(u, tape.f, case.values, follows)
     model = _coefficients(case, moves, _first_model(case, space, tape), tape)
+    if min(case["c1"], case["c2"]) < -0.05:
+        evidence = f"The pulls come out as {case['c1']:.2f} and {case['c2']:.2f} ({tape})."
+        return case.misfit("move", _FORMULA, "a push away from a best", evidence, _STEP + _MEMORY)
     wider = Space(2 * space.half, space.arctan)
     again = bench.tape(cube(dim, wider.half), freeze(3 * n, np.linspace(1, 2, n)))
     v = wider.positions(again)
@@ -80,18 +99,25 @@ def _contested(case: Case, n: int) -> Vector:
 
 
 def _explained(moves: Moves) -> float:
-    """The log-likelihood of a plain regression. Repairs blur it, alike for every candidate."""
-    inside = ((moves.new > 0) & (moves.new < 1))[1:]
-    columns = (moves.x[1:] - 0.5, moves.step[:-1], moves.own[1:], moves.social[1:])
-    design = np.stack([c[inside] for c in (*columns, moves.step[1:])])
-    products = design @ design.T
-    fitted = products[4, :4] @ np.linalg.lstsq(products[:4, :4], products[4, :4])[0]
-    first = np.stack([moves.social[0].ravel(), moves.x[0].ravel() - 0.5])
-    opening_step = (
-        np.linalg.lstsq(first.T, moves.step[0].ravel())[0] @ first - moves.step[0].ravel()
+    """The log-likelihood of a robust regression, whose noise grows with the pulls."""
+    inside = (moves.new > 0) & (moves.new < 1) | (np.abs(moves.new - 0.5) > 0.5)
+    used, steps = inside[1:] & inside[:-1], moves.step
+    design = np.stack([c[used] for c in (steps[:-1], moves.own[1:], moves.social[1:])])
+    noise = np.sqrt(design[1] ** 2 + design[2] ** 2 + 1e-4)
+    design, step, weights = (
+        design / noise,
+        steps[1:][used] / noise,
+        1 / (1 + (design[0] / noise) ** 2),
     )
-    residual = products[4, 4] - fitted + opening_step @ opening_step
-    return -design.shape[1] / 2 * float(np.log(residual + 1e-12))
+    for _ in range(4):  # Student's t with 3 degrees of freedom, by reweighting
+        weighted = design * weights
+        rest = step - np.linalg.lstsq(weighted @ design.T, weighted @ step)[0] @ design
+        scale = 1.3 * np.median(np.abs(rest[::7])) + 1e-3
+        weights = 1 / (1 + (rest / scale) ** 2 / 3)
+    first = np.stack([moves.social[0].ravel(), moves.x[0].ravel() - 0.5])
+    rest = np.linalg.lstsq(first @ first.T, first @ steps[0].ravel())[0] @ first - steps[0].ravel()
+    later = (2 * np.log(weights) - np.log(scale * noise)).sum()
+    return float(later - len(rest) / 2 * np.log(rest @ rest + 1e-12))
 
 
 def _first_model(case: Case, space: Space, tape: Tape) -> Model:
@@ -185,7 +211,8 @@ def _walls(case: Case, moves: Moves, model: Model, space: Space, tape: Tape) -> 
         return name_by_simulation(case, "wall_velocity", rules, statistic, said)
     x, own, social = moves.x[1:], moves.own[1:], moves.social[1:]
     pull = np.abs(model.c1 * own + model.c2 * social)
-    hit = np.isin(x, (0, 1)) & (pull > 0.02)
+    arrived = np.abs(np.abs(moves.step[:-1]) - model.limit) < 1e-9  # on the wall, not past it
+    hit = np.isin(x, (0, 1)) & (pull > 0.02) & ~arrived
     inward = np.abs(moves.step[1:])[hit]
     if len(inward) < 200 or abs(model.w) < 0.05:
         return case.skip("Too few steps carry a velocity into a wall.", "wall_velocity")
@@ -210,17 +237,17 @@ def _outside(case: Case, moves: Moves, model: Model, tape: Tape) -> None:
     case.choose("wall_velocity", scores, said, lead=40)
 
 
-def _statistic(case: Case, dim: int, space: Space) -> Callable[[Bench], list[float]]:
+def _statistic(case: Case, dim: int, space: Space) -> Callable[[Bench], Vector]:
     """Under fixed attractors: how particles keep from the walls, and how successive steps agree."""
     n = case["population"]
 
-    def statistic(bench: Bench) -> list[float]:
-        generations = 8 if dim > 2 else 40
+    def statistic(bench: Bench) -> Vector:
+        generations = 8 if dim > 2 else 60
         answers = freeze(generations * n, np.linspace(1, 2, n))
         u = bench.tape(cube(dim, space.half), answers, whole_run=True).unit.reshape(-1, n, dim)
         step, gap = np.diff(u, axis=0), np.clip(0.5 - np.abs(u[1:] - 0.5), 1e-4, None)
         turning = np.mean(np.sign(step[1:] * step[:-1]))
-        return [np.log(gap).mean(), np.abs(step).mean(), turning, np.mean(gap < 0.01)]
+        return np.array([np.log(gap).mean(), np.abs(step).mean(), turning, np.mean(gap < 0.01)])
 
     return statistic
 
