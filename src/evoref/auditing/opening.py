@@ -90,7 +90,8 @@ def see_reevaluation(case: Case, size: int, dim: int) -> None:
     evidence = f"{again.mean():.0%} of the points after the initial ones are repeats ({tape})."
     # Under `cr` near 0, a trial often equals its target, and the others nearly do.
     changed = dim - lineage.shared(fresh[:20], tape.x[:size]).max(axis=1) if len(fresh) else [0]
-    if again.mean() > 0.3 and (np.median(changed) > 3 or (len(fresh) and "cr" not in case.values)):
+    moving = np.median(changed) > 3 or (len(fresh) and "cr" not in case.values)
+    if again.mean() > max(0.2, 1.5 / size) and moving:
         case.bench.merge = True
         case.see("reevaluate", "yes", evidence)
     else:
