@@ -80,7 +80,10 @@ def _claim(text: str) -> Configuration:
             f"Cannot check the claim {text!r}. Claim {', '.join(fingerprinting.ALGORITHMS)} or one "
             "of their presets, such as de-like-pymoo; or claim nothing, to audit conduct alone."
         )
-    return algorithms.optimizer(text)
+    claim = algorithms.optimizer(text)
+    if isinstance(claim.values.get("x0"), tuple):
+        raise EvorefError("The probes have many dimensions, so claim x0 as one number for all.")
+    return claim
 
 
 def _carry_out(

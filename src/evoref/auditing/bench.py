@@ -79,6 +79,9 @@ class Bench:
             raise NoGrip(f"A probe got {len(tape):,} of {len(script):,} points ({tape}). {why}")
         if not np.isfinite(tape.x).all():
             raise NoGrip(f"It evaluated coordinates that are not finite ({tape}).")
+        inner = tape.x[:2][~tape.on_bounds[:2]]
+        if len(inner) >= 10 and (inner.astype(np.float32) == inner).all():
+            raise NoGrip("It works in single precision or on a grid, and the probes need doubles.")
         return tape
 
     def dimension(self, wanted: int) -> int:

@@ -69,7 +69,7 @@ def position(bench: Bench) -> Iterator[Observation]:
             apart = a.max() < b.min() or (check == "box_position" and b.max() < a.min())
             if not (fault := apart and abs(gap) > np.log10(_FACTOR)):
                 break
-        seen = f"{10 ** abs(gap):.2g} times {'lower' if gap >= 0 else 'higher'} errors with {words}"
+        seen = f"errors times {10**-gap:.2g} with {words}"
         evidence = (
             f"Median errors of {10 ** np.median(a):.2g} and {10 ** np.median(b):.2g} on a sphere, "
             f"in {runs} runs each of {_BUDGET:,} evaluations (d = {DIM}, first seed {seeds[0]})."

@@ -60,6 +60,8 @@ def _round(bench: Bench, claim: Configuration, examine: Callable[[Case], None]) 
             examine(case)
     except NoGrip as reason:
         case.no_grip = str(reason)
+    except (ArithmeticError, LookupError, ValueError) as error:  # any points at all may come
+        case.no_grip = f"Its points are too unlike the claim's to be analysed ({error!r})."
     return case
 
 

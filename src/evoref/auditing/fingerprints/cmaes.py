@@ -56,8 +56,6 @@ class _Rig:
 
 
 def examine(case: Case) -> None:
-    if isinstance(case["x0"], tuple):
-        raise NoGrip("The probes need many dimensions, so give x0 as one number or leave it out.")
     if not case.bench.repeatable:
         cmaes_start.see_start(case, case["population"])
         raise NoGrip("CMA-ES's update is probed with twins, so the same seed must repeat.")

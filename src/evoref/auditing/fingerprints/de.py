@@ -1,6 +1,7 @@
 """DE. With every trial failing, the population stands still and its trials can be solved."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 import numpy as np
 from scipy import special
@@ -27,6 +28,9 @@ def examine(case: Case) -> None:
     tape = bench.tape(uneven(dim), freeze((generations + 2) * n, 1 + case.rng.permutation(n) / n))
     _targets(case, tape)
     states = list(replay(tape, case.values))[n:]
+    if (others := sum(s.slot != s.call % n for s in states)) >= generations:
+        evidence = f"{others} of {len(states)} trials inherit from another member ({tape})."
+        case.unnamed("reorder", "another order of targets", evidence)
     trials = _mutants(case, tape, states)
     _crossover(case, tape, states, trials)
     _forced_gene(case)
@@ -41,7 +45,7 @@ def _targets(case: Case, tape: Tape) -> None:
     n, u = case["population"], tape.unit
 
     def score(o: Values) -> float:
-        states = list(replay(tape, o))[n : 2 * n]
+        states = list(islice(replay(tape, o, in_turn=True), n, 2 * n))
         inherited = sum(np.count_nonzero(u[s.call] == u[s.members[s.slot]]) for s in states)
         if lineage.shared(u[2 * n : 2 * n + 5], u[:n]).any():
             return float(inherited)

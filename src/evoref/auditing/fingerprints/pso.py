@@ -29,10 +29,12 @@ def examine(case: Case) -> None:
     dim = bench.dimension(int(np.clip(45_000 // n, 400, 3000)))
     if (space := pso_start.see_space(case, dim)) is None:
         return
-    tape = bench.tape(cube(dim, space.half), _steady(case, n), whole_run=True)
+    tape = bench.tape(cube(dim, space.half), _steady(case, n), whole_run=True, at_least=5 * n)
     follows = pso_start.see_topology(case, space.positions(tape), tape)
     if follows is None:
-        tape = bench.tape(cube(dim, space.half), _contested(case, n), whole_run=True)
+        tape = bench.tape(
+            cube(dim, space.half), _contested(case, n), whole_run=True, at_least=5 * n
+        )
     before = case.copy()
     _flight(case, space, tape, follows)
     if "move" in case.findings:  # random repairs can hide a greedy swarm
