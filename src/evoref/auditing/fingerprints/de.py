@@ -27,10 +27,16 @@ def examine(case: Case) -> None:
     generations = max(8, -(-400 // n))
     tape = bench.tape(uneven(dim), freeze((generations + 2) * n, 1 + case.rng.permutation(n) / n))
     _targets(case, tape)
-    states = list(replay(tape, case.values))[n:]
-    if (others := sum(s.slot != s.call % n for s in states)) >= generations:
+    states = list(replay(tape, {**case.values, "reorder": "other"}))[n:]
+    kept = tape.x[-n:] == tape.x[[s.members[s.slot] for s in states[-n:]]]
+    inherits = kept.any(axis=1).mean() > 0.9  # with CR = 1, only clashing donors leave a copy
+    others = sum(s.slot != s.call % n for s in states)
+    if case["reorder"] == "none" and inherits and others >= generations:
         evidence = f"{others} of {len(states)} trials inherit from another member ({tape})."
         case.unnamed("reorder", "another order of targets", evidence)
+        case.values["reorder"] = "other"
+    else:
+        states = list(replay(tape, case.values))[n:]
     trials = _mutants(case, tape, states)
     _crossover(case, tape, states, trials)
     _forced_gene(case)
@@ -45,7 +51,7 @@ def _targets(case: Case, tape: Tape) -> None:
     n, u = case["population"], tape.unit
 
     def score(o: Values) -> float:
-        states = list(islice(replay(tape, o, in_turn=True), n, 2 * n))
+        states = list(islice(replay(tape, o), n, 2 * n))
         inherited = sum(np.count_nonzero(u[s.call] == u[s.members[s.slot]]) for s in states)
         if lineage.shared(u[2 * n : 2 * n + 5], u[:n]).any():
             return float(inherited)
@@ -253,7 +259,10 @@ def _bounds(case: Case, tape: Tape, trials: list[Trial]) -> None:
 def _selection(case: Case) -> None:
     """Now trials win too. Only the right replay has the members that explain later trials."""
     bench, n, f = case.bench, case["population"], case["f"]
-    box, rising = uneven(40 if case["cr"] > 0.2 else 100), np.linspace(0, 1, n)
+    box, rising = (
+        uneven(40 if case["cr"] > 0.2 and case["reorder"] != "other" else 100),
+        np.linspace(0, 1, n),
+    )
     better = bench.tape(box, np.concatenate([60 + rising, drift(case.rng, n, max(4, 120 // n))]))
     if better.clipped_late and case["bounds"] == "none":
         said = f"{better.clipped_late} points outside the box came back clipped ({better})."

@@ -41,10 +41,9 @@ class Trial(NamedTuple):
         return int((self.changed & self.inside & (abs(self.point - self.mutant) > EXACT)).sum())
 
 
-def replay(tape: Tape, o: Values, in_turn: bool = False) -> Iterator[State]:
-    """Unless targets must come `in_turn`, a trial's is the member that it inherits from."""
-    free = np.where(tape.on_bounds, np.nan, tape.x)
-    in_turn = in_turn or free.shape[1] < 20
+def replay(tape: Tape, o: Values) -> Iterator[State]:
+    """With `reorder` as `other`, a trial's target is the member that it inherits from."""
+    free, in_turn = np.where(tape.on_bounds, np.nan, tape.x), o["reorder"] != "other"
     n, f = o["population"], tape.f.tolist()
     members, values = list(range(n)), f[:n]
     best = min(members, key=f.__getitem__)
@@ -64,7 +63,7 @@ def replay(tape: Tape, o: Values, in_turn: bool = False) -> Iterator[State]:
             seen, seen_best = members.copy(), best
         if not in_turn and not (free[call] == free[seen[slot]]).any():
             inherited = (free[call] == free[seen]).sum(axis=1)
-            slot = int(inherited.argmax()) if inherited.any() and o["cr"] < 1 else slot
+            slot = int(inherited.argmax()) if inherited.max() > 1 else slot
         yield State(call, slot, seen, seen_best)
         again = handicap and (tape.x[call] == tape.x[[best, members[slot]]]).all(axis=1).any()
         if (score := f[call] + (0.0 if again else handicap)) < record:

@@ -35,21 +35,20 @@ def examine(case: Case) -> None:
         tape = bench.tape(
             cube(dim, space.half), _contested(case, n), whole_run=True, at_least=5 * n
         )
-    before = case.copy()
-    _flight(case, space, tape, follows)
-    if "move" in case.findings:  # random repairs can hide a greedy swarm
-        before.values["replacement"] = "greedy"
-        _flight(before, space, tape, follows, settled="replacement")
-        if "move" not in before.findings:
-            before.see(
-                "replacement", "greedy", f"Steps fit only from the particles' bests ({tape})."
-            )
-            vars(case).update(vars(before))
+    greedy = case.copy()
+    greedy.see("replacement", "greedy", f"Steps fit only if they start at the bests ({tape}).")
+    for reading, settled in ((case, ""), (greedy, "replacement")):  # random repairs can hide it
+        try:
+            _flight(reading, space, tape, follows, settled)
+        except NoGrip as reason:
+            reading.skip("No model of its steps was found.", *_MEMORY)
+            reading.no_grip = str(reason)
+        if not reading.no_grip and "move" not in reading.findings:
+            vars(case).update(vars(reading))
+            return
 
 
-def _flight(
-    case: Case, space: Space, tape: Tape, follows: np.ndarray | None, settled: str = ""
-) -> None:
+def _flight(case: Case, space: Space, tape: Tape, follows: np.ndarray | None, settled: str) -> None:
     bench, n, dim, u = case.bench, case["population"], tape.x.shape[1], space.positions(tape)
 
     def score(o: Values) -> float:
