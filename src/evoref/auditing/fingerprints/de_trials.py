@@ -41,6 +41,11 @@ class Trial(NamedTuple):
         return int((self.changed & self.inside & (abs(self.point - self.mutant) > EXACT)).sum())
 
 
+def differs(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """Code that works in scaled coordinates hands a value on with rounding."""
+    return np.abs(a - b) > 1e-13
+
+
 def replay(tape: Tape, o: Values) -> Iterator[State]:
     """With `reorder` as `other`, a trial's target is the member that it inherits from."""
     free, in_turn = np.where(tape.on_bounds, np.nan, tape.x), o["reorder"] != "other"
@@ -85,7 +90,7 @@ def _solve(
     v: Vector, x: Matrix, best: Vector, state: State, f: float | None, to_best: bool
 ) -> Trial | None:
     target = x[state.slot]
-    changed = v != target
+    changed = differs(v, target)
     usable = np.flatnonzero(changed & (v != 0) & (v != 1))
     usable = usable[np.argsort(np.abs(v[usable] - 0.5))]  # central values are seldom repairs
     bases, pull = (target[None], best - target) if to_best else (x, np.zeros(len(v)))
