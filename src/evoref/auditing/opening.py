@@ -77,8 +77,8 @@ def check_start(case: Case, size: int, dim: int) -> None:
             case.misfit("init", "uniform", "lhs", evidence)
         return
     groups = ("point", np.arange(size)[:, None]), ("coordinate", np.arange(u.shape[1]))
-    expected = "uniform"
-    if check_fit(case, "init", expected, u, *groups, where=tape) and named:
+    expected, voids = "uniform", ["population"] if tape.outside.any() else []
+    if check_fit(case, "init", expected, u, *groups, where=tape, voids=voids) and named:
         case.see("init", "uniform", f"The initial points are uniform, in no strata ({tape}).")
 
 

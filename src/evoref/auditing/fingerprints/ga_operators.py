@@ -43,6 +43,9 @@ def crossover(case: Case, broods: list[Brood], mutating: float, where: object) -
         return case.misfit(
             "crossover", "SBX, which keeps the parents' sum", "another sum", evidence, SBX
         )
+    if (exchanged := np.mean(np.abs(down[free] - 1) < 1e-9)) > 0.02:
+        evidence = f"{exchanged:.0%} of the crossed values are the other parent's own ({where})."
+        return case.misfit("crossover", "SBX's spread", "plain exchanges", evidence, SBX)
     inner = -np.log(down[free & even & (down < 1) & (down > 0)])
     power = 1 / inner.mean()
     said = f"For {len(inner):,} spreads Q < 1, the mean of -ln Q is 1/{power:.2f} ({where})."
@@ -71,12 +74,15 @@ def crossover(case: Case, broods: list[Brood], mutating: float, where: object) -
         :30_000
     ]
     check_fit(case, "crossover", "SBX's spread", sample, where=where, voids=SBX, margin=margin)
-    swapped = np.mean(((c1 < c2) != (p1 < p2))[free & even])
-    if rate < 0.99 and abs(swapped - 0.5) > 0.01 + 3 / np.sqrt((free & even).sum()):
-        evidence = f"{swapped:.1%} of the crossed values go to the other parent's child ({where})."
-        case.misfit(
-            "crossover", "the two values go to the children at random", "in a fixed order", evidence
-        )
+    for what, order in (("the lower parent's child", p1 < p2), ("the first child", True)):
+        share = np.mean(((c1 < c2) != order)[free & even])
+        slack = 0.01 + 3 / np.sqrt((free & even).sum())
+        if rate < 0.99 and abs(share - 0.5) > slack:
+            evidence = (
+                f"In {share:.1%} of the crossings, the higher value goes to {what} ({where})."
+            )
+            expected = "the two values go to the children at random"
+            case.misfit("crossover", expected, "in a fixed order", evidence)
 
 
 def mutation(case: Case, broods: list[Brood], where: object) -> float:

@@ -147,6 +147,11 @@ def see_first_velocity(
     rest = ((step - pull / 2) / model.w)[near]
     if np.corrcoef(x[near], rest)[0, 1] < -max(0.2, 5 / np.sqrt(near.sum())):
         return case.see("velocity_init", "half_gap", said + " They point to the centre.")
+    if abs(model.w) * size[-1] > 1.3 * reach:
+        expected = "first steps towards the best initial point"
+        return case.misfit(
+            "move", expected, "steps towards another", said, ["velocity_init", "v_init"]
+        )
     backwards = np.mean(excess[safe] < -0.05 * size[-1]) > 0.1 * np.mean(size > 0.05 * size[-1])
     case.see("velocity_init", "uniform" if backwards else "positive", said)
     # The largest of many values lies just under their limit, by about the gap to the next ones.
