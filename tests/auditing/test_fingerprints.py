@@ -147,6 +147,12 @@ def test_a_bug_that_no_option_names_shows(name, old, new, check):
     assert check in examined(broken(name, old, new), claim).findings
 
 
+def test_values_that_are_handed_on_with_rounding_conform():
+    mixed = "np.where(cross, pair, [(a + b) / 2 + (a - b) / 2, (a + b) / 2 - (a - b) / 2])"
+    version = broken("ga_batch", "np.where(cross, pair, [a, b])", mixed)
+    assert evoref.audit(version, "ga", isolate=False, progress=False).verdict == "conforms"
+
+
 def test_what_only_whole_runs_show():
     """It moves like DE on every probe with scripted answers, but restarts on real objectives."""
 

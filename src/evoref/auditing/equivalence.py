@@ -86,7 +86,7 @@ def _sample(bench: Bench, shape: str, budget: int, runs: int) -> _Sample:
 
 
 def _traits(tape: Tape, budget: int) -> Vector:
-    x, walled = tape.x, tape.on_bounds
+    x, walled = tape.x.round(9), tape.on_bounds  # a value may be handed on with rounding
     order = np.argsort(x, axis=0, kind="stable")
     taken = np.zeros(x.shape, bool)
     np.put_along_axis(taken, order[1:], np.diff(np.take_along_axis(x, order, 0), axis=0) == 0, 0)

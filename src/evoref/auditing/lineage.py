@@ -7,6 +7,11 @@ from evoref.core.state import Matrix
 RELATED = 5.6  # standard errors of a correlation; one unrelated pair in 1e8 exceeds it
 
 
+def same(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """Code that scales coordinates, or mixes parents with a weight of 1, adds rounding."""
+    return np.abs(a - b) <= 1e-12
+
+
 def kinship(children: Matrix, parents: Matrix) -> Matrix:
     """The correlation of each child with each parent over the coordinates, in standard errors."""
     return _standard(children) @ _standard(parents).T * np.sqrt(children.shape[1])
@@ -14,7 +19,7 @@ def kinship(children: Matrix, parents: Matrix) -> Matrix:
 
 def shared(children: Matrix, parents: Matrix) -> np.ndarray:
     """How many coordinates each child has in common with each parent."""
-    return np.array([np.count_nonzero(parents == child, axis=1) for child in children])
+    return np.array([np.count_nonzero(same(parents, child), axis=1) for child in children])
 
 
 def nearest(children: Matrix, parents: Matrix) -> np.ndarray:

@@ -9,7 +9,7 @@ from scipy import special
 from evoref.auditing import lineage, opening, repairs
 from evoref.auditing.bench import NoGrip, cube, drift, freeze, uneven
 from evoref.auditing.case import Case, P
-from evoref.auditing.fingerprints.de_trials import State, Trial, differs, replay, take_apart
+from evoref.auditing.fingerprints.de_trials import State, Trial, replay, take_apart
 from evoref.auditing.fit import counts_p, share_p
 from evoref.auditing.replay import Values, name_options
 from evoref.auditing.tape import Tape
@@ -124,12 +124,14 @@ def _mutants(case: Case, tape: Tape, states: list[State]) -> list[Trial]:
 
 def _moved(u: np.ndarray, s: State) -> bool:
     v = u[s.call]
-    return bool((differs(v, u[s.members[s.slot]]) & (v != 0) & (v != 1)).any())
+    return bool((~lineage.same(v, u[s.members[s.slot]]) & (v != 0) & (v != 1)).any())
 
 
 def _only_repairs(case: Case, u: np.ndarray, states: list[State], solved: int) -> bool:
     """Where only a few coordinates cross, all of them may have been repaired at random."""
-    changed = np.array([np.count_nonzero(differs(u[s.call], u[s.members[s.slot]])) for s in states])
+    changed = np.array(
+        [np.count_nonzero(~lineage.same(u[s.call], u[s.members[s.slot]])) for s in states]
+    )
     return len(states) - solved <= np.minimum(1.0, 0.45**changed * 1.5).sum()
 
 
@@ -140,7 +142,7 @@ def _solved(u: np.ndarray, states: Sequence[State], o: Values, f: float | None) 
 def _crossover(case: Case, tape: Tape, states: list[State], trials: list[Trial]) -> None:
     """Coordinates cross independently, with one chance."""
     u = tape.unit
-    changed = np.array([differs(u[s.call], u[s.members[s.slot]]) for s in states])
+    changed = np.array([~lineage.same(u[s.call], u[s.members[s.slot]]) for s in states])
     telling = ~tape.on_bounds[[s.members[s.slot] for s in states]]
     for t in trials:  # a repair may restore the target's value, and a mutant may equal it
         telling[t.state.call - states[0].call] &= t.inside & (
@@ -178,7 +180,7 @@ def _forced_gene(case: Case) -> None:
         return case.skip("It needs the crossover rate.", "forced_gene")
     tape = case.bench.tape(cube(2), freeze(2 * n + 2500, np.linspace(1, 2, n)), at_least=n + 500)
     states = list(replay(tape, case.values))[n:]
-    changed = differs(*tape.unit[np.array([(s.call, s.members[s.slot]) for s in states]).T])
+    changed = ~lineage.same(*tape.unit[np.array([(s.call, s.members[s.slot]) for s in states]).T])
     if case.bench.merge:  # trials without a change are off the tape, so targets go by lineage
         changed = ~np.array([(tape.x[:n] == v).any(axis=0) for v in tape.x[n:]])
     counts = np.bincount(changed.sum(axis=1), minlength=3)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from evoref.auditing.lineage import same
 from evoref.auditing.replay import Values
 from evoref.auditing.tape import Tape
 from evoref.core.state import Matrix, Vector
@@ -39,11 +40,6 @@ class Trial(NamedTuple):
     def strays(self) -> int:
         """Coordinates that are neither the target's nor the mutant's, and needed no repair."""
         return int((self.changed & self.inside & (abs(self.point - self.mutant) > EXACT)).sum())
-
-
-def differs(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    """Code that works in scaled coordinates hands a value on with rounding."""
-    return np.abs(a - b) > 1e-13
 
 
 def replay(tape: Tape, o: Values) -> Iterator[State]:
@@ -90,7 +86,7 @@ def _solve(
     v: Vector, x: Matrix, best: Vector, state: State, f: float | None, to_best: bool
 ) -> Trial | None:
     target = x[state.slot]
-    changed = differs(v, target)
+    changed = ~same(v, target)
     usable = np.flatnonzero(changed & (v != 0) & (v != 1))
     usable = usable[np.argsort(np.abs(v[usable] - 0.5))]  # central values are seldom repairs
     bases, pull = (target[None], best - target) if to_best else (x, np.zeros(len(v)))

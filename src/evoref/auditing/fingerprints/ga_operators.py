@@ -6,6 +6,7 @@ from scipy import optimize, special
 from evoref.auditing.case import Case, P
 from evoref.auditing.fingerprints.ga_pairs import Brood
 from evoref.auditing.fit import check_fit, counts_p, share_p
+from evoref.auditing.lineage import same
 from evoref.core.state import Vector
 
 SBX = ("sbx", "eta_c", "sbx_gene_rate")
@@ -22,7 +23,7 @@ def crossover(case: Case, broods: list[Brood], mutating: float, where: object) -
     c1, c2, p1, p2 = np.concatenate(rows, axis=1)
     if len(c1) < 30:
         return case.skip("Hardly any pair is crossed.", *SBX)
-    both = (c1 != p1) & (c2 != p2)
+    both = ~same(c1, p1) & ~same(c2, p2)
     rate = (both.mean() - mutating**2) / (1 - mutating**2)
     error = np.sqrt((rate * (1 - rate) + 1 / both.size) / both.size) + 0.0005
     said = f"In {len(c1):,} pairs, {both.mean():.2%} of the coordinates changed in both ({where})."

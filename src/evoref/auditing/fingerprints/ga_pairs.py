@@ -19,7 +19,7 @@ class Brood(NamedTuple):
 
     @property
     def changed(self) -> np.ndarray:
-        return self.children != self.parents
+        return ~lineage.same(self.children, self.parents)
 
     @property
     def exposed(self) -> np.ndarray:
@@ -31,7 +31,7 @@ class Brood(NamedTuple):
 def own_parents(children: Matrix, candidates: Matrix) -> tuple[np.ndarray, np.ndarray]:
     """The candidate that each child keeps most coordinates of, or else is nearest to; how many."""
     near = np.argsort(-lineage.kinship(children, candidates), axis=1)[:, :4]
-    kept = np.count_nonzero(candidates[near] == children[:, None], axis=2)
+    kept = np.count_nonzero(lineage.same(candidates[near], children[:, None]), axis=2)
     rows, best = np.arange(len(children)), kept.argmax(axis=1)
     return near[rows, best], kept[rows, best]
 
@@ -42,7 +42,7 @@ def brood(u: Matrix, values: np.ndarray, size: int, length: int) -> Brood:
     moves = children - u[own]
     # SBX keeps the parents' sum, so siblings move away from their own parents in opposite ways.
     # Signs are compared, because a few large mutations would outweigh many small moves.
-    signs = np.sign(moves)
+    signs = np.sign(moves) * ~lineage.same(children, u[own])
     counts = np.count_nonzero(signs, axis=1)
     opposed = -(signs @ signs.T) / np.sqrt(np.maximum(np.outer(counts, counts), 1))
     opposed[own[:, None] == own] = 0
@@ -62,7 +62,7 @@ def generation_length(u: Matrix, size: int) -> int | None:
     kin = lineage.kinship(children, u)
     kin[np.arange(len(u)) >= size + np.arange(len(children))[:, None]] = -np.inf
     near = np.argsort(-kin, axis=1)[:, :4]
-    kept = np.count_nonzero(u[near] == children[:, None], axis=2)
+    kept = np.count_nonzero(lineage.same(u[near], children[:, None]), axis=2)
     kept *= np.take_along_axis(kin, near, axis=1) > -np.inf
     late = np.where(near >= size, kept, 0).max(axis=1)
     early = np.maximum(

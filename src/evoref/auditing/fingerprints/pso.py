@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from evoref.auditing import opening, repairs
+from evoref.auditing import lineage, opening, repairs
 from evoref.auditing.bench import Bench, NoGrip, cube, drift, freeze
 from evoref.auditing.case import Case, Z
 from evoref.auditing.fingerprints import pso_moves, pso_start
@@ -25,6 +25,10 @@ def examine(case: Case) -> None:
     bench = case.bench
     n = opening.initial_points(case, bench.dimension(1000))
     opening.see_population(case, n)
+    if lineage.repeats(bench.tape(cube(20), freeze(2 * n)).x)[n:].all():
+        evidence = f"Calls {n + 1} to {2 * n} repeat the initial points."
+        case.misfit("setup_calls", 0, f"{n} repeated", evidence)
+        bench.skip += n
     opening.check_start(case, n, 100)
     dim = bench.dimension(int(np.clip(45_000 // n, 400, 3000)))
     if (space := pso_start.see_space(case, dim)) is None:
