@@ -80,6 +80,7 @@ def test_a_preset_is_recognised_from_the_plain_claim(preset):
         ("pso", "w", 0.665),
         ("pso", "c2", 2.1),
         ("cmaes", "sigma", 0.525),
+        ("cmaes", "population", 100),
     ],
 )
 def test_a_changed_number_is_named_and_nothing_else(algorithm, name, value):

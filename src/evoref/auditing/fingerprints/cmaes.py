@@ -170,6 +170,10 @@ def _extremes(case: Case, rig: _Rig, o: dict[str, Any], guess: Vector) -> bool:
 
     script = rig.adapted([downhill] * 9, 10)
     twins = rig.twins([calm, script])
+    reach = np.abs(twins.x[1].mean(axis=1)) + 8 * twins.x[1].std(axis=1)
+    if case["bounds"] == "transform":  # a point that was mirrored cannot be unfolded
+        end = max(int(np.argmax(np.append((reach > 0.525 * width).any(axis=1), True))), 5)
+        twins = Twins(twins.x[:, :end], twins.order[:, :end], twins.usable[:end], width)
     rises = replay(twins, {**o, "sigma_cap": np.inf}, guess[None])
     rules = case.choices("stall_test")
     limits = cmaes_replay.thresholds(_DIM, cmaes_replay.constants(o, _DIM, size).chi)
