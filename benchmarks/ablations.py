@@ -1,6 +1,6 @@
 """The tables of measured causes in docs/differences.md: each preset ablated against its reference.
 
-python benchmarks/ablations.py [ALGORITHM ...]
+python benchmarks/ablations.py [ALGORITHM or PRESET ...]
 """
 
 import sys
@@ -17,17 +17,17 @@ def signed(row):
     return f"{row['effect']:+.0f}" if row["verdict"] != "none found" else "·"
 
 
-def main(algorithms):
-    for algorithm in algorithms:
+def main(wanted):
+    for asked in wanted:
         print("\n| Preset | Gap | Causes (alone / left out) |\n|---|---|---|")
         for name, preset in presets().items():
-            if preset.algorithm != algorithm or not preset.options:
+            if asked not in (name, preset.algorithm) or not preset.options:
                 continue
-            result = evoref.ablate(algorithm, name, PROBLEMS, runs=40, outside="accept")
+            result = evoref.ablate(preset.algorithm, name, PROBLEMS, runs=40, outside="accept")
             causes = []
             for option in result.causes:
                 alone, left_out = result.table.filter(pl.col("option") == option).to_dicts()
-                partner = f" with `{alone['with']}`" if alone["with"] else ""
+                partner = f" given `{alone['with']}`" if alone["with"] else ""
                 causes.append(f"`{option}={alone['b']}`{partner} {signed(alone)} / {signed(left_out)}")
             gap = signed(result.table.row(0, named=True))
             print(f"| `{name}` | {gap} | {'; '.join(causes)} |", flush=True)

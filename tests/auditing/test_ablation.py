@@ -2,6 +2,7 @@ import polars as pl
 import pytest
 
 import evoref
+from evoref.analysis.rating import glicko
 
 
 def effects(result, option):
@@ -21,10 +22,20 @@ def test_sorting_under_sync_has_no_effect():
     assert result.table.select((pl.col("lower") < 0) & (pl.col("upper") > 0)).to_series().all()
 
 
-def test_an_effect_is_the_gap_that_rate_gives_the_two():
+def test_an_effect_is_the_rating_gap_of_all_games_between_different_seeds():
     result = evoref.ablate("de", "de(f=0.6)", "classic(dim=5)", runs=10, budget=500, jobs=1)
-    ratings = dict(evoref.rate(result.results).select("optimizer", "rating").rows())
-    assert result.table["effect"][0] == pytest.approx(ratings["de(f=0.6)"] - ratings["de"])
+    a, b = (result.results.runs.filter(optimizer=name) for name in ("de", "de(f=0.6)"))
+    games = a.join(b, on="problem").filter(pl.col("run") != pl.col("run_right"))
+    surplus = (games["f"] - games["f_right"]).sign().mean() * len(a)
+    gap = glicko(surplus, 0, len(a))[0] - glicko(0, surplus, len(a))[0]
+    assert result.table["effect"][0] == pytest.approx(gap)
+
+
+def test_the_interval_is_as_wide_as_the_effect_varies_between_seeds():
+    study = {"problems": "classic(dim=5)", "runs": 15, "budget": 300, "jobs": 1}
+    rows = pl.concat(evoref.ablate("de", "de(f=0.6)", seed=s, **study).table[0] for s in range(40))
+    error = (rows["upper"] - rows["effect"]).mean() / 2.576  # one interval at 99%
+    assert rows["effect"].std() == pytest.approx(error, rel=0.35)
 
 
 def test_an_option_that_needs_another_is_switched_with_it():

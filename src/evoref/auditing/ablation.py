@@ -1,5 +1,6 @@
 """Which of the options in which two configurations differ cause the gap between them."""
 
+import contextlib
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ import polars as pl
 from evoref import algorithms, limits, names
 from evoref.algorithms.algorithm import Algorithm
 from evoref.algorithms.configuration import Configuration
-from evoref.analysis.ordering import ordered, play
+from evoref.analysis.ordering import CELL, ordered, play
 from evoref.analysis.rating import START, glicko
 from evoref.errors import EvorefError
 from evoref.names import Value
@@ -29,7 +30,8 @@ class Ablation:
     """`table` has the effect of moving from `a`'s value to `b`'s, in rating points.
 
     The first row switches all options. Each option then has a row in which it is switched `alone`
-    in a, and one for what b loses when it is `left out`. `results` has the runs.
+    in a, and one for what b loses when it is `left out`. `with` names any options
+    that had to be switched first, on both sides, for that to make sense. `results` has the runs.
     """
 
     a: str
@@ -52,7 +54,7 @@ class Ablation:
 class _Switch(NamedTuple):
     option: str
     switched: str
-    companions: tuple[str, ...]  # options without which it cannot be switched
+    companions: tuple[str, ...]  # options that had to be switched first, on both sides
     before: str
     after: str
 
@@ -68,8 +70,8 @@ def ablate(
 ) -> Ablation:
     """Switch each option in which two references or presets differ, alone and left out.
 
-    An effect is the gap in rating between the two configurations of a row, when they play each
-    other run by run. Further keywords, such as `seed`, `outside` and `jobs`, go to `evoref.run`.
+    An effect is the gap in rating between the two configurations of a row, in a tournament of
+    the two. Further keywords, such as `seed`, `outside` and `jobs`, go to `evoref.run`.
     """
     first, second = _configuration(a), _configuration(b)
     algorithm = first.algorithm
@@ -125,27 +127,29 @@ def _switches(
         raise EvorefError(f"Both are {start}, so there is no option to switch.")
     yield _Switch("", "all", (), start, end)
     for option in (key for key in a if a[key] != b[key]):
-        companions, changed = _moved(algorithm, a, b, option)
-        yield _Switch(option, "alone", companions, start, changed)
-        companions, changed = _moved(algorithm, b, a, option)
-        yield _Switch(option, "left out", companions, changed, end)
+        companions, without, changed = _moved(algorithm, a, b, option)
+        yield _Switch(option, "alone", companions, without, changed)
+        companions, without, changed = _moved(algorithm, b, a, option)
+        yield _Switch(option, "left out", companions, changed, without)
 
 
 def _moved(
     algorithm: Algorithm, source: Mapping[str, Value], target: Mapping[str, Value], option: str
-) -> tuple[tuple[str, ...], str]:
-    """`source` with the target's value of `option`, and of as few others as make sense of it."""
+) -> tuple[tuple[str, ...], str, str]:
+    """`source` before and after it takes the target's value of `option`.
+
+    Where that alone makes no sense, both first take as few other values as are needed.
+    """
     others = [key for key in source if source[key] != target[key] and key != option]
-    for size in range(len(others)):
-        for companions in combinations(others, size):
-            values = {**source, **{key: target[key] for key in (option, *companions)}}
-            if option in algorithm.idle(values) and option not in algorithm.idle(target):
-                continue
-            try:
-                return companions, algorithms.optimizer(_name(algorithm, values)).name
-            except EvorefError:
-                continue
-    return tuple(others), _name(algorithm, target)
+    for companions in (c for size in range(len(others) + 1) for c in combinations(others, size)):
+        before = {**source, **{key: target[key] for key in companions}}
+        after = before | {option: target[option]}
+        if option in algorithm.idle(after) and option not in algorithm.idle(target):
+            continue
+        with contextlib.suppress(EvorefError):
+            first, second = (algorithms.optimizer(_name(algorithm, v)) for v in (before, after))
+            return companions, first.name, second.name
+    return tuple(others), _name(algorithm, source), _name(algorithm, target)
 
 
 def _name(algorithm: Algorithm, values: Mapping[str, Value]) -> str:
@@ -157,17 +161,26 @@ def _name(algorithm: Algorithm, values: Mapping[str, Value]) -> str:
 def _gap(played: pl.DataFrame, before: str, after: str) -> tuple[float, float]:
     """How far `after` rates above `before` in a tournament of the two, and the standard error.
 
-    The gap is in proportion to wins − losses, whose variance is summed over the problems. One
-    imagined win and loss keep the error above 0 when every game ends alike.
+    A run meets all of the other's runs on its problem, but not the one with its own seed: twins
+    that differ by a hair would always end in the same order. The gap is in proportion to the mean
+    score, a U-statistic, whose variance comes from each seed's part in it. One imagined win and
+    loss keep the error above 0 when every game ends alike.
     """
     if before == after:
         return 0.0, 0.0
-    games = play(played.filter(pl.col("optimizer").is_in([before, after])), ["problem", "run"])
-    score = pl.col("wins") - pl.col("losses")
+    runs = played.filter(pl.col("optimizer").is_in([before, after]))
+    for name, sharing in {"all": [], "own": ["optimizer"], "twin": ["run"]}.items():
+        runs = play(runs, ["problem", *sharing]).with_columns(
+            (pl.col("wins") - pl.col("losses")).alias(name)
+        )
+    score = (pl.col("all") - pl.col("own") - pl.col("twin")) / (pl.len().over(CELL) - 1)
+    part = pl.col("part")
     totals = (
-        games.filter(optimizer=after)
+        runs.with_columns(part=pl.when(optimizer=after).then(score).otherwise(-score))
+        .group_by("problem", "run")
+        .agg(part.sum())
         .group_by("problem")
-        .agg(surplus=score.sum(), variance=score.var() * pl.len(), games=pl.len())
+        .agg(surplus=part.sum() / 2, variance=part.var() * pl.len(), games=pl.len())
         .sum()
         .row(0, named=True)
     )
