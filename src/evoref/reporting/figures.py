@@ -14,10 +14,12 @@ from evoref.analysis.measures import need_single_runs
 from evoref.analysis.ordering import ordered
 from evoref.errors import EvorefError, unknown
 from evoref.reporting import progress, style
+from evoref.reporting.ablation import ablation
 from evoref.reporting.canvas import Figure
 from evoref.results.tables import Results
 
 __all__ = [
+    "ablation",
     "boxplots",
     "convergence",
     "critical_difference",
