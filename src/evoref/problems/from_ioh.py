@@ -12,7 +12,7 @@ def build(facts: Facts) -> BuiltIn:
         import ioh
     except ImportError as error:
         raise EvorefError(
-            f"{facts.name} needs the ioh package ({error}). Run: pip install 'evoref[ioh]'"
+            f"{facts.name} needs the ioh package ({error}). Run: pip install ioh"
         ) from None
     function = ioh.get_problem(
         _FIRST_ID[facts.suite] + int(facts.member[1:]) - 1,

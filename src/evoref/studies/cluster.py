@@ -26,7 +26,7 @@ def connected(scheduler: Any) -> Iterator[Any]:
     try:
         from distributed import Client
     except ImportError:
-        raise EvorefError('A scheduler needs Dask: pip install "evoref[dask]".') from None
+        raise EvorefError("A scheduler needs Dask: pip install distributed.") from None
     try:
         client = Client(
             scheduler, timeout=_CONNECT_SECONDS, set_as_default=False, direct_to_workers=False

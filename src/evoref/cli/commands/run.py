@@ -126,6 +126,9 @@ def _run(source: str | None, given: dict[str, Any], report: bool) -> bool:
 
 def _conclude(folder: Path, with_report: bool) -> None:
     """Rate and report all that the folder holds. The runs are safe whatever goes wrong here."""
+    import multiprocessing
+    from concurrent.futures import ProcessPoolExecutor
+
     from evoref.analysis.rating import rate
     from evoref.cli.output import show
     from evoref.results import store
@@ -139,15 +142,18 @@ def _conclude(folder: Path, with_report: bool) -> None:
         _say(f"No ratings: {error}")
         return
     if with_report:
-        try:
-            _say(f"Wrote {_report(results, folder)}.")
+        try:  # in a process of its own, so that its memory is not added to the compiler's
+            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+                _say(f"Wrote {process.submit(_report, folder).result()}.")
         except Exception as error:
             _say(f"The runs are stored, but the report failed: {error}")
 
 
-def _report(results: Any, folder: Path) -> Path:
+def _report(folder: Path) -> Path:
     from evoref.reporting.report import report
+    from evoref.results import store
 
+    results = store.read(folder)
     try:
         return report(results, folder)
     except EvorefError:  # such as a report.html of the user's own
