@@ -28,7 +28,8 @@ def main(wanted):
             for option in result.causes:
                 alone, left_out = result.table.filter(pl.col("option") == option).to_dicts()
                 partner = f" given `{alone['with']}`" if alone["with"] else ""
-                causes.append(f"`{option}={alone['b']}`{partner} {signed(alone)} / {signed(left_out)}")
+                effects = f"{signed(alone)} / {signed(left_out)}"
+                causes.append(f"`{option}={alone['b']}`{partner} {effects}")
             gap = signed(result.table.row(0, named=True))
             print(f"| `{name}` | {gap} | {'; '.join(causes)} |", flush=True)
 

@@ -16,6 +16,7 @@ import pygmo
 from references import BUDGET, PYGMO, cost, ours
 
 import evoref
+from evoref.core.play import play
 
 CALLS = 50_000
 
@@ -25,13 +26,14 @@ def calls(dim):
     singles, batches = list(points), np.split(points, CALLS // 50)
 
     def through_evoref(arguments):
+        def work(seed):
+            return play(
+                optimizer, evoref.problem(f"classic/sphere(dim={dim})"), CALLS, 1
+            ).evaluations
+
         def optimizer(task):
             for x in arguments:
                 task(x)
-
-        def work(seed):
-            evoref.run([optimizer], [f"classic/sphere(dim={dim})"], runs=4, budget=CALLS, jobs=1)
-            return 4 * CALLS
 
         work(0)
         return cost(work, 0.5)

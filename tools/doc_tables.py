@@ -36,7 +36,9 @@ def preset_rows(name):
     for preset in presets().values():
         if preset.algorithm == name:
             values = algorithms.optimizer(preset.name).values
-            changes = [f"`{k}={names.spell_value(v)}`" for k, v in values.items() if v != defaults[k]]
+            changes = [
+                f"`{k}={names.spell_value(v)}`" for k, v in values.items() if v != defaults[k]
+            ]
             yield f"| `{preset.name}` | {preset.version} | {', '.join(changes) or 'nothing'} |"
 
 

@@ -34,7 +34,6 @@ from evoref.algorithms.operators.population import (
     GENERATIONS,
     Reevaluate,
     Update,
-    another,
     begin_generation,
     copy_rows,
     evaluate_all,
@@ -46,7 +45,7 @@ from evoref.algorithms.parameters import Choice, count, option
 from evoref.core.jit import inline, kernel
 from evoref.core.maths import clip
 from evoref.core.state import Indices, Matrix, Run, Vector, box, copy
-from evoref.core.stream import below, uniform, uniforms
+from evoref.core.stream import uniforms
 from evoref.core.workspace import indices, matrix, vector
 
 
@@ -138,27 +137,28 @@ def _phase(
     """Visit these sources in turn."""
     x, scores, failures, seen, spare, limit = colony
     by_slot = onlooking and o.onlooker_rival == OnlookerRival.slot
+    other = o.partner == Partner.other
     if o.update == Update.sync:
         copy_rows(seen, x)
     for m in range(len(sources)):
         i = sources[m]
         if i == skipped:
             continue
-        k = another(run, len(x), i) if o.partner == Partner.other else below(run, len(x))
-        j, rival = below(run, run.dim), m % len(x) if by_slot else i
+        u = uniforms(run, 3)
+        k, j, phi = int(u[0] * (len(x) - other)), int(u[1] * run.dim), 2.0 * u[2] - 1.0
+        k, rival = k + (other & (k >= i)), m % len(x) if by_slot else i
         kept = seen[i, j]
         in_place = o.coordinates == Coordinates.one and o.bounds == Bounds.clip
         if in_place:  # vⱼ = xᵢⱼ + φ (xᵢⱼ − xₖⱼ), undone below: cheaper than a copy
             candidate, (lower, upper) = seen[i], box(run)
-            moved = kept + (2.0 * uniform(run) - 1.0) * (kept - seen[k, j])
-            candidate[j] = clip(moved, lower[j], upper[j])
+            candidate[j] = clip(kept + phi * (kept - seen[k, j]), lower[j], upper[j])
         else:
-            candidate = _candidate(run, o, seen[i], seen[k], j, spare)
+            candidate = _candidate(run, o, seen[i], seen[k], j, phi, spare)
         score = evaluate(run, candidate)
         if not in_place or o.update == Update.sync or rival != i or o.reevaluate == Reevaluate.yes:
             won = _contest_apart(run, o, colony, candidate, score, rival, i, j, kept)
         else:
-            won = replaces(run, o.ties, _as_compared(o, score), _as_compared(o, scores[i]))
+            won = _wins(run, o, score, scores[i])
             candidate[j] = candidate[j] if won else kept
         if won:
             scores[rival] = score
@@ -171,11 +171,13 @@ def _phase(
 
 
 @kernel
-def _candidate(run: Run, o: Options, own: Vector, partner: Vector, j: int, out: Vector) -> Vector:
+def _candidate(
+    run: Run, o: Options, own: Vector, partner: Vector, j: int, phi: float, out: Vector
+) -> Vector:
     """vⱼ = xᵢⱼ + φ (xᵢⱼ − xₖⱼ) with φ uniform on ±1, in coordinate j or in all."""
     if o.coordinates == Coordinates.one:
         copy(out, own)
-        out[j] += (2.0 * uniform(run) - 1.0) * (own[j] - partner[j])
+        out[j] += phi * (own[j] - partner[j])
     else:
         u = uniforms(run, len(out))
         for k in range(len(out)):
@@ -200,7 +202,7 @@ def _contest_apart(
     moved, colony.seen[i, j] = candidate[j], kept
     if o.reevaluate == Reevaluate.yes:
         colony.scores[rival] = evaluate_apart(run, colony.x[rival])
-    won = replaces(run, o.ties, _as_compared(o, score), _as_compared(o, colony.scores[rival]))
+    won = _wins(run, o, score, colony.scores[rival])
     if won:
         copy(colony.x[rival], candidate)
         colony.x[rival, j] = moved
@@ -208,8 +210,13 @@ def _contest_apart(
 
 
 @inline
-def _as_compared(o: Options, score: Score) -> Score:
-    return Score(-fitness(score.f), score.violation) if o.compare == Compare.fitness else score
+def _wins(run: Run, o: Options, candidate: Score, rival: Score) -> bool:
+    """Fitness orders points as f does, but can turn a small difference into a tie."""
+    won = replaces(run, o.ties, candidate, rival)
+    if o.compare == Compare.fitness and won == (o.ties == Ties.reject):
+        tied = fitness(candidate.f) == fitness(rival.f) and candidate.violation == rival.violation
+        return o.ties == Ties.accept if tied else won
+    return won
 
 
 @kernel

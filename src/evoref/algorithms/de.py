@@ -32,7 +32,6 @@ from evoref.algorithms.operators.population import (
     Reevaluate,
     Reorder,
     Update,
-    another,
     begin_generation,
     evaluate_all,
     population,
@@ -141,12 +140,11 @@ def _donors(run: Run, o: Options, i: int, scores: Scores, decks: Indices) -> tup
     n = len(scores)
     if o.donors != Donors.distinct:
         return _other_donors(run, o, i, scores, decks)
-    a = b = c = another(run, n, i)
-    while b == a:
-        b = another(run, n, i)
-    while c == a or c == b:  # noqa: SIM109
-        c = another(run, n, i)
-    return a, b, c
+    u = uniforms(run, 3)  # draw from the members that are left, and step over those that are not
+    a, b, c = int(u[0] * (n - 1)), int(u[1] * (n - 2)), int(u[2] * (n - 3))
+    c += c >= b
+    b, c = b + (b >= a), c + (c >= a)
+    return a + (a >= i), b + (b >= i), c + (c >= i)
 
 
 @kernel
@@ -184,8 +182,8 @@ def _cross(
     run: Run, o: Options, trial: Vector, target: Vector, base: Vector, b: Vector, c: Vector
 ) -> None:
     """uⱼ = baseⱼ + F (bⱼ − cⱼ) where U < CR or j = j*, and the target's xⱼ elsewhere."""
-    f, cr, forced = o.f, o.cr, below(run, run.dim)
-    u = uniforms(run, run.dim)
+    draws = uniforms(run, run.dim + 1)
+    f, cr, forced, u = o.f, o.cr, int(draws[0] * run.dim), draws[1:]
     if o.forced_gene == ForcedGene.never or (
         o.forced_gene == ForcedGene.if_empty and _any_below(u, cr)
     ):

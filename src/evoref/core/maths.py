@@ -13,6 +13,7 @@ _SIN_PI = tuple(
     (-1) ** k * math.pi ** (2 * k + 1) / math.factorial(2 * k + 1) for k in range(9, -1, -1)
 )
 _EXP = tuple(1 / math.factorial(k) for k in range(11, -1, -1))
+_EXPM1 = tuple(1 / math.factorial(k) for k in range(12, 0, -1))
 _ATANH = tuple(1 / (2 * k + 1) for k in range(9, -1, -1))
 _ATAN = tuple((-1) ** k / (2 * k + 1) for k in range(19, -1, -1))
 _LN2, _SQRT_HALF_BITS = math.log(2), int(np.float64(math.sqrt(0.5)).view(np.int64))
@@ -77,6 +78,12 @@ def exp(x: float) -> float:
     rounded = x * (1 / _LN2) + _ROUNDER
     r = x - (rounded - _ROUNDER) * _LN2
     return _polynomial(_EXP, r) * float_of((bits_of(rounded) + 1023) << 52)
+
+
+@inline
+def expm1(x: float) -> float:
+    """eˣ − 1, with all its digits near 0."""
+    return x * _polynomial(_EXPM1, x) if abs(x) < 0.3 else exp(x) - 1.0
 
 
 @inline

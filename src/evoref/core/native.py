@@ -22,6 +22,7 @@ _helperlib = import_module("numba._helperlib")
 VECTOR = types.float64[::1]
 MATRIX = types.float64[:, ::1]
 FORMULA = types.float64(VECTOR, VECTOR, VECTOR)
+_DOUBLE = np.dtype(np.float64).num
 
 
 def address_of(array: np.ndarray) -> int:
@@ -106,6 +107,28 @@ def call_python(typing: Any, function: Any, argument: Any) -> Any:
         return builder.ptrtoint(result, cgutils.intp_t)
 
     return types.intp(types.intp, types.intp), generate
+
+
+@intrinsic
+def new_ndarray(typing: Any, size: Any) -> Any:
+    """A new reference to a NumPy vector of doubles, and the address of its unset elements."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        integer, pointer = ir.IntType(32), cgutils.voidptr_t
+        shape = builder.bitcast(cgutils.alloca_once_value(builder, args[0]), pointer)
+        given = [integer(1), shape, pointer(None), pointer(None), integer(_DOUBLE), integer(8)]
+        create = ir.FunctionType(pointer, [value.type for value in given])
+        function = cgutils.get_or_insert_function(builder.module, create, "numba_ndarray_new")
+        array = builder.call(function, given)
+        with cgutils.if_unlikely(builder, cgutils.is_null(builder, array)):
+            context.call_conv.return_exc(builder)
+        field = cgutils.pointer_add(  # `data` follows the object's header, in NumPy's stable ABI
+            builder, array, object.__basicsize__, cgutils.intp_t.as_pointer()
+        )
+        pair = [builder.ptrtoint(array, cgutils.intp_t), builder.load(field)]
+        return context.make_tuple(builder, signature.return_type, pair)
+
+    return types.UniTuple(types.intp, 2)(types.intp), generate
 
 
 @intrinsic

@@ -31,8 +31,8 @@ class Layout:
     def __init__(self, problem: "Problem") -> None:
         self.functions = functions = problem.functions
         self.dim, self.n_constraints = problem.dim, functions.n_ineq + functions.n_eq
-        self.template = np.zeros(1, STATE)
-        state, allowed = self.template[0], problem.discrete
+        self.template = np.zeros(STATE.itemsize // 8)  # NumPy copies records field by field
+        state, allowed = self.template.view(STATE)[0], problem.discrete
         sizes = [len(values) for values in allowed.values()]
         lower, upper = (np.broadcast_to(b, self.dim) for b in (problem.lower, problem.upper))
         self._arrays = {
@@ -56,7 +56,8 @@ class Layout:
         state["f_star"] = math.nan if problem.f_star is None else sense * problem.f_star
         state["tolerance"], state["noise"] = problem.tolerance, problem.noise
         state["best_seen"] = state["best_violation"] = math.inf
-        state["stop_at"], state["stride"] = math.nan, 1
+        state["stop_at"] = math.nan
+        state["stride"] = 1 + 4096 // self.dim if isinstance(problem.objective, Formula) else 1
         state["trace_width"] = len(rules.TRACE_COLUMNS) if self.n_constraints else 3
         state["python_float"] = id(as_float)
 
@@ -75,7 +76,7 @@ class Referee:
     def __init__(self, layout: Layout, budget: int, seed: int, limit: int | None = None) -> None:
         self.layout, self.deadline, self.timed_out = layout, math.inf, False
         self._record = layout.template.copy()
-        self.state = state = self._record[0]
+        self.state = state = self._record.view(STATE)[0]
         self.address = address_of(self._record)
         self._chunks: list[np.ndarray] = []
         self._allocated, self._refusals, self._paused = 0, 0, time.perf_counter()
@@ -83,7 +84,7 @@ class Referee:
 
         width = -(-layout.dim // 8) * 8
         room, start = self._chunk(8 * (3 * width + layout.n_constraints))
-        self._z, self.best_x = room[: layout.dim], room[width : width + layout.dim]
+        self.best_x = room[width : width + layout.dim]
         state["z"], state["best_x"] = start, start + 8 * width
         state["work"], state["constraints"] = start + 16 * width, start + 24 * width
         state["budget"], state["limit"] = budget, budget if limit is None else limit
@@ -96,7 +97,6 @@ class Referee:
         if not isinstance(layout.functions, Formula):
             constraints = room[3 * width : 3 * width + layout.n_constraints]
             self._callbacks["python_objective"] = layout.functions.at_point(constraints)
-            self._callbacks["python_point"] = self._z.copy
             self._turn, self._busy = threading.RLock(), False
         for name, callback in self._callbacks.items():
             state[name] = id(callback)
@@ -132,7 +132,7 @@ class Referee:
             return table
         fitting = rows[: max(self.state["limit"] - self.state["evaluations"], 0)].copy()
         if len(fitting):
-            if self.layout.template["n_discrete"][0]:
+            if self.state["n_discrete"]:
                 rules.snap_rows.call(self.address, fitting)
             try:
                 table[: len(fitting)] = functions.at_rows(fitting)

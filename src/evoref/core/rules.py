@@ -14,6 +14,7 @@ from evoref.core.native import (
     call_formula,
     call_python,
     is_float,
+    new_ndarray,
     take_float,
 )
 from evoref.core.state import Matrix, Run, Vector, box, constraint_values, copy, run_at, vector_at
@@ -95,7 +96,14 @@ def _measure(run: Run) -> float:
     if run.formula:
         z, data = vector_at(run.z, run.dim), vector_at(run.data, run.n_data)
         return call_formula(run.formula, z, data, constraint_values(run))
-    value = call_python(run.python_objective, call_python(run.python_point, 0))
+    return _measure_in_python(run)
+
+
+@kernel
+def _measure_in_python(run: Run) -> float:
+    point, elements = new_ndarray(run.dim)  # the function may keep it or change it
+    copy(vector_at(elements, run.dim), vector_at(run.z, run.dim))
+    value = call_python(run.python_objective, point)
     return take_float(value if is_float(value) else call_python(run.python_float, value))
 
 

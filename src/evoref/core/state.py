@@ -17,7 +17,7 @@ Indices: TypeAlias = NDArray[np.int64]
 _INTEGERS = """
     dim n_ineq n_eq n_data n_discrete
     formula data lower upper shift rotation discrete_index discrete_start discrete_values
-    python_objective python_point python_float python_pause python_memory
+    python_objective python_float python_pause python_memory
     z work constraints best_x trace trace_width trace_rows traced
     budget limit pause_at stride accept_outside
     evaluations first_feasible out_of_bounds non_finite

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from evoref.core.jit import summing
-from evoref.core.maths import cos_2pi, dot
+from evoref.core.jit import inline, summing
+from evoref.core.maths import cos_2pi, dot, expm1
 from evoref.core.state import Vector
 
 
@@ -52,11 +52,11 @@ def mean_cos_2pi(z: Vector, frequency: float) -> float:
     return total / len(z)
 
 
-@summing
+@inline
 def ackley(z: Vector) -> float:
     """20 + e − 20 exp(−0.2 √mean(z²)) − exp(mean(cos 2πz)), arranged to be exactly 0 at 0"""
-    bowl = math.expm1(-0.2 * math.sqrt(dot(z, z) / len(z)))
-    return 0.0 - 20.0 * bowl - math.e * math.expm1(mean_cos_2pi(z, 1.0) - 1.0)
+    bowl = expm1(-0.2 * math.sqrt(dot(z, z) / len(z)))
+    return 0.0 - 20.0 * bowl - math.e * expm1(mean_cos_2pi(z, 1.0) - 1.0)
 
 
 @summing

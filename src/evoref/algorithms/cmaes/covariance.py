@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from evoref.algorithms.cmaes import linear
-from evoref.core.jit import inline, kernel
+from evoref.algorithms.operators.population import copy_rows
+from evoref.core.jit import disjoint, inline, kernel
 from evoref.core.maths import dot, row_times
 from evoref.core.state import Indices, Matrix, Run, Vector, copy, flat
 from evoref.core.workspace import indices, matrix, vector
@@ -25,10 +26,11 @@ class Covariance(NamedTuple):
     c: Matrix
     factored: Matrix  # C when it was last factored
     root: Matrix  # U
-    basis: Matrix  # Lanczos vectors, or eigenvectors
+    basis: Matrix  # Lanczos vectors
+    eigenvectors: Matrix
     diagonal: Vector  # of the tridiagonal T, or the eigenvalues
     beside: Vector
-    residual: Vector
+    vectors: Matrix  # room for three
     pivots: Matrix
     solutions: Matrix
     work: Vector
@@ -37,15 +39,17 @@ class Covariance(NamedTuple):
 
 @kernel
 def new_covariance(run: Run) -> Covariance:
-    d = run.dim
+    """The Lanczos method's rows are padded with zeros to whole vector registers."""
+    d, padded = run.dim, -(-run.dim // 8) * 8
     return Covariance(
         matrix(run, d, d),
+        matrix(run, d, padded),
         matrix(run, d, d),
-        matrix(run, d, d),
+        matrix(run, d, padded),
         matrix(run, d, d),
         vector(run, d),
         vector(run, d),
-        vector(run, d),
+        matrix(run, 3, padded),
         matrix(run, d, len(_NODES)),
         matrix(run, 2, len(_NODES)),
         vector(run, 1 + 6 * d + 2 * d * d),
@@ -66,7 +70,8 @@ def refresh(cov: Covariance) -> float:
         for j in range(len(c)):
             smallest, largest = min(smallest, root[j, j] ** 2), max(largest, c[j, j])
         if sound and largest < MAX_CONDITION * smallest:
-            copy(flat(cov.factored), flat(c))
+            for j in range(len(c)):
+                copy(cov.factored[j][: len(c)], c[j])
             return math.inf if ridge else largest / smallest
         ridge = max(10.0 * ridge, 10.0 * largest / MAX_CONDITION)
         if 0.0 < ridge < largest < math.inf:
@@ -98,8 +103,8 @@ def whiten(cov: Covariance, condition: float, y: Vector, length: float, out: Vec
 @kernel
 def whiten_by_eigenvectors(cov: Covariance, y: Vector, out: Vector, mixed: bool) -> None:
     """out = M Eᵀy with Mᵢⱼ = Eᵢⱼ/√eⱼ; but if `mixed`, as in jMetal, Eᵢⱼ/eⱼ for j > i."""
-    vectors, values, d = cov.basis, cov.diagonal, len(y)
-    copy(flat(vectors), flat(cov.factored))
+    vectors, values, d = cov.eigenvectors, cov.diagonal, len(y)
+    copy_rows(vectors, cov.factored)
     linear.eigen(vectors, values, cov.work, cov.integers)
     for i in range(d):
         out[i] = 0.0
@@ -114,29 +119,36 @@ def whiten_by_eigenvectors(cov: Covariance, y: Vector, out: Vector, mixed: bool)
 @inline
 def _lanczos(cov: Covariance, y: Vector, out: Vector) -> None:
     """C^−½y ≈ ‖y‖ Qᵀ T^−½ e₁, where the rows of Q span y, Cy, C²y, … and T = QCQᵀ."""
-    basis, alpha, beta, r = cov.basis, cov.diagonal, cov.beside, cov.residual
+    basis, alpha, beta, d = cov.basis, cov.diagonal, cov.beside, len(y)
+    r, overlaps, shadow = cov.vectors[0], cov.vectors[1], cov.vectors[2]
     length = size = math.sqrt(dot(y, y))
-    copy(r, y)
+    for j in range(len(r)):
+        r[j] = y[j] if j < d else 0.0
     steps, pivot, error = 0, 1.0, 1.0  # error: the relative residual of solving Cx = y so far
-    while steps < len(y) and error > 1e-6:
-        q, scale = basis[steps], 1.0 / size
-        for j in range(len(y)):
-            q[j] = r[j] * scale
-        row_times(r, q, cov.factored)
-        alpha[steps] = dot(r, q)
-        pivot = alpha[steps] - (size * size / pivot if steps else 0.0)
-        for k in range(steps, -1, -1):  # against all earlier vectors
-            earlier = basis[k]
-            overlap = dot(r, earlier)
-            for j in range(len(y)):
-                r[j] -= overlap * earlier[j]
-        size = beta[steps] = math.sqrt(dot(r, r))
-        error *= size / abs(pivot)
+    while steps < d and error > 1e-6:
+        q, previous = basis[steps], basis[max(steps - 1, 0)]
+        _combine(q, 0.0, 1.0 / size, r, 0.0, r)
+        row_times(r, q[:d], cov.factored)
+        alpha[steps], coupling = dot(r, q), size if steps else 0.0
+        pivot = alpha[steps] - coupling**2 / pivot
+        _combine(r, 1.0, -alpha[steps], q, -coupling, previous)
         steps += 1
-    _inverse_root_column(cov, steps, r)
-    for k in range(steps):
-        r[k] *= length
-    row_times(out, r[:steps], basis)
+        for k in range(steps):  # remove what rounding has left of all earlier vectors
+            overlaps[k] = dot(r, basis[k])
+        row_times(shadow, overlaps[:steps], basis)
+        _combine(r, 1.0, -1.0, shadow, 0.0, shadow)
+        size = beta[steps - 1] = math.sqrt(dot(r, r))
+        error *= size / abs(pivot)
+    _inverse_root_column(cov, steps, overlaps)
+    row_times(r, overlaps[:steps], basis)
+    for j in range(d):
+        out[j] = length * r[j]
+
+
+@disjoint
+def _combine(out: Vector, keep: float, a: float, x: Vector, b: float, y: Vector) -> None:
+    for j in range(len(out)):
+        out[j] = (keep * out[j] if keep else 0.0) + a * x[j] + b * y[j]
 
 
 @inline

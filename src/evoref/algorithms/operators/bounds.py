@@ -52,7 +52,7 @@ def leaves(x: Vector, lower: Vector, upper: Vector) -> bool:
 
 @kernel
 def _bring_back(run: Run, rule: int, x: Vector, base: Vector, lower: Vector, upper: Vector) -> None:
-    u = uniforms(run, len(x))
+    u = lower if rule == Bounds.reflect else uniforms(run, len(x))  # a mirror needs no draws
     for j in range(len(x)):
         bound = clip(x[j], lower[j], upper[j])
         back = bound + u[j] * (base[j] - bound)  # toward_base

@@ -187,13 +187,25 @@ def _fly_with_options(
     if o.space == Space.arctan:
         point, base = room[_POINT][first : first + size], room[_OLD_POINT][first:]
 
-    for _ in range(21 if o.bounds == Bounds.retry else 1):
+    left, culprit, own, social = 20 if o.bounds == Bounds.retry else 0, -1, 0.0, 0.0
+    while True:
         u = _factors(run, o, room[_FACTORS][: 2 * size])
+        if culprit >= 0:
+            u[culprit], u[size + culprit] = own, social
         _step(w, c1, c2, u, x, v, p, g, limit, o.velocity_limit == VelocityLimit.wrap, new_x, new_v)
         if o.space == Space.arctan:
             _from_unit(point, new_x)
-        if o.bounds != Bounds.retry or not leaves(point, lower, upper):
+        if left == 0 or not leaves(point, lower, upper):
             break
+        left -= 1
+        if _independent(o):  # a try fails if the same coordinate leaves again, so draw that first
+            j = culprit = _first_outside(point, lower, upper)
+            while True:
+                own, social = uniform(run), uniform(run)
+                step = _velocity(w, v[j], c1 * own, p[j] - x[j], c2 * social, g[j] - x[j])
+                if left == 0 or lower[j] <= x[j] + clip(step, -limit[j], limit[j]) <= upper[j]:
+                    break
+                left -= 1
 
     _meet_walls(o.wall_velocity, point, lower, upper, new_v, v)
     repair(run, o.bounds, point, base, first)
@@ -201,6 +213,21 @@ def _fly_with_options(
         to_unit(x, point)
     else:
         copy(x, point)
+
+
+@inline
+def _independent(o: Options) -> bool:
+    """Whether each coordinate moves by draws of its own, and by the plain formula."""
+    own_draws = o.random_factors == RandomFactors.per_coordinate
+    return own_draws and o.space == Space.box and o.velocity_limit != VelocityLimit.wrap
+
+
+@inline
+def _first_outside(point: Vector, lower: Vector, upper: Vector) -> int:
+    j = 0
+    while lower[j] <= point[j] <= upper[j]:
+        j += 1
+    return j
 
 
 @disjoint

@@ -114,12 +114,18 @@ def smallest_violation(scores: Scores, k: int) -> float:
         level = following
 
 
+@inline
+def _may_beat(a: Score, b: Score) -> bool:
+    """A quick test that is seldom passed in a scan, so the processor can run ahead."""
+    return a.f < b.f or a.violation != b.violation
+
+
 @kernel
 def best_of(run: Run, scores: Scores) -> int:
     """The first of the best."""
     index, best = 0, scores[0]
     for i in range(1, len(scores)):
-        if better(run, scores[i], best):
+        if _may_beat(scores[i], best) and better(run, scores[i], best):
             index, best = i, scores[i]
     return index
 
@@ -129,7 +135,7 @@ def worst_of(run: Run, scores: Scores) -> int:
     """The first of the worst."""
     index, worst = 0, scores[0]
     for i in range(1, len(scores)):
-        if better(run, worst, scores[i]):
+        if _may_beat(worst, scores[i]) and better(run, worst, scores[i]):
             index, worst = i, scores[i]
     return index
 

@@ -13,7 +13,9 @@ def command(
     b: Annotated[str, typer.Argument(help="Another of its kind, such as de-like-pymoo.")],
     problems: Annotated[
         list[str] | None,
-        typer.Option("--problem", "-p", help="A suite or problem; repeatable. [default: ravber2025]"),
+        typer.Option(
+            "--problem", "-p", help="A suite or problem; repeatable. [default: ravber2025]"
+        ),
     ] = None,
     runs: Annotated[int, typer.Option(help="Runs of each configuration on each problem.")] = 50,
     budget: Annotated[int, typer.Option(help="Evaluations in a run.")] = 15_000,
@@ -48,6 +50,6 @@ def command(
     write_files(out, {f"ablation.{kind}": content for kind, content in files.items()}, "ablation")
     print(
         f"\nOptions with an effect: {', '.join(result.causes) or 'none found'}. Effects are rating "
-        f"points, and the intervals hold together at {CONFIDENCE:.0%}.\nPlot: {out / 'ablation.png'}",
+        f"points, and the intervals hold together at {CONFIDENCE:.0%}.\nThe plot is in {out}.",
         file=sys.stderr,
     )

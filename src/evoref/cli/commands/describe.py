@@ -51,7 +51,9 @@ def _optimizer(description: "Description") -> dict[str, Any]:
     settings = {k: f"{k}={spell_value(v)}" for k, v in description.parameters.items()}
     width = max(map(len, settings.values()), default=0)
     lines = [
-        f"{setting:{width}}  {known[key].meaning}: {known[key].allowed()}" if key in known else setting
+        f"{setting:{width}}  {known[key].meaning}: {known[key].allowed()}"
+        if key in known
+        else setting
         for key, setting in settings.items()
     ]
     idle = [f"{key} is used only with other options" for key in known if key not in settings]
@@ -67,7 +69,9 @@ def _problem(facts: "Facts") -> dict[str, Any]:
         "title": facts.title,
         "source": facts.source,
         "dim": facts.dim,
-        "box": f"[{ranges[0][0]:g}, {ranges[0][1]:g}]^{facts.dim}" if len(set(ranges)) == 1 else box,
+        "box": f"[{ranges[0][0]:g}, {ranges[0][1]:g}]^{facts.dim}"
+        if len(set(ranges)) == 1
+        else box,
         "discrete": ", ".join(f"x[{j}] ({len(v)} values)" for j, v in facts.discrete.items()),
         "inequalities": facts.n_ineq,
         "equalities": facts.n_eq,
@@ -98,9 +102,9 @@ def _suite(name: str, problems: list["Facts"]) -> dict[str, Any]:
 def _as_text(fields: dict[str, Any]) -> str:
     shown = {key: value for key, value in fields.items() if value not in (None, "", [], ())}
     width, lines = max(map(len, shown)) + 2, []
+    wrapper = textwrap.TextWrapper(120, subsequent_indent=" " * (width + 4), break_on_hyphens=False)
     for key, value in shown.items():
         for n, item in enumerate(value if isinstance(value, list | tuple) else [value]):
-            lead, rest = ("" if n else key).ljust(width), " " * (width + 4)
-            wrapping = {"initial_indent": lead, "subsequent_indent": rest, "break_on_hyphens": False}
-            lines.append(textwrap.fill(printable(str(item)), 120, **wrapping))  # type: ignore[arg-type]
+            wrapper.initial_indent = ("" if n else key).ljust(width)
+            lines.append(wrapper.fill(printable(str(item))))
     return "\n".join(lines)
