@@ -76,6 +76,7 @@ class Bridged(Optimizer):
                     child.wind_down(done=False)
                     raise
                 child.send(reply)
+                child.linger()
             elif word == b"done":
                 answer = wire.answer(rest, dim)
                 child.wind_down(done=True)

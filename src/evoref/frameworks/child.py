@@ -19,6 +19,7 @@ import psutil
 
 from evoref.errors import EvorefError
 from evoref.frameworks import wire
+from evoref.frameworks.children.alert import lingering
 
 CHILDREN = Path(__file__).with_name("children")
 _ONE_THREAD = ("OMP", "OPENBLAS", "MKL", "BLIS", "NUMEXPR")
@@ -64,6 +65,7 @@ class Child:
         )
         self._input = cast(IO[bytes], self._process.stdin)
         self._output = cast(IO[bytes], self._process.stdout)
+        self.linger = lingering(self._output)
         try:
             _LIVING.add(self)
             threading.Thread(target=self._watch, name="evoref-child-watch", daemon=True).start()

@@ -31,6 +31,8 @@ class Line:
     def __init__(self) -> None:
         self._input, self._output = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115
         self._marker = b"\n" + os.environ["EVOREF_MARKER"].encode() + b" "
+        alert = runpy.run_path(os.path.join(os.path.dirname(__file__), "alert.py"))
+        self._linger = alert["lingering"](self._input)
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
 
@@ -38,6 +40,10 @@ class Line:
         digits = binascii.hexlify(np.asarray(numbers, _BIG_ENDIAN).tobytes())
         self._output.write(b"%s%s %s\n" % (self._marker, word, digits))
         self._output.flush()
+
+    def ask(self, points: Any) -> None:
+        self.send(b"points", points)
+        self._linger()
 
     def text(self) -> bytes:
         line = self._input.readline()
@@ -65,12 +71,12 @@ class Run:
 
     def __call__(self, x: Any) -> float:
         """f at one point of an unconstrained task."""
-        self._line.send(b"points", x)
+        self._line.ask(x)
         return _unpack(binascii.unhexlify(self._line.text()))[0]
 
     def rows(self, x: Any) -> tuple[np.ndarray, np.ndarray]:
         """f and g at rows of points, in one message."""
-        self._line.send(b"points", x)
+        self._line.ask(x)
         table = self._line.numbers().reshape(-1, 1 + self.n_ineq)
         return table[:, 0], table[:, 1:]
 
