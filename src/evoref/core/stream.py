@@ -9,12 +9,14 @@ import math
 import numpy as np
 
 from evoref.core import maths
-from evoref.core.jit import inline, kernel
+from evoref.core.jit import AVX512, inline, kernel
+from evoref.core.native import float_of
 from evoref.core.state import Indices, Run, Vector, vector_at
 from evoref.core.workspace import reserve
 
 GENERATOR = "SplitMix64, 53-bit uniforms, Box-Muller normals"
 _GAMMA = np.uint64(0x9E3779B97F4A7C15)
+_ONE = 0x3FF << 52  # the bits of 1.0
 _POOL = 1024  # numbers made at a time: they stay in the first-level cache
 
 
@@ -26,9 +28,23 @@ def mix(z: np.uint64) -> np.uint64:
 
 
 @inline
+def _counter(key: np.uint64, k: int) -> np.uint64:
+    return key + np.uint64(k + 1) * _GAMMA
+
+
+@inline
+def _uniform(counter: np.uint64) -> float:
+    """The hash's top 53 bits over 2⁵³. Without AVX-512, only the longer way to it vectorises."""
+    bits = np.int64(mix(counter) >> np.uint64(11))
+    if AVX512:
+        return bits * 2.0**-53
+    return float_of(bits >> 1 | _ONE) - (1.0 - 2.0**-53 if bits & 1 else 1.0)
+
+
+@inline
 def uniform_number(key: np.uint64, k: int) -> float:
     """Number k of the stream with this key, counted from 0, on [0, 1)."""
-    return np.int64(mix(key + np.uint64(k + 1) * _GAMMA) >> np.uint64(11)) * 2.0**-53
+    return _uniform(_counter(key, k))
 
 
 @kernel
@@ -38,10 +54,11 @@ def _refill(run: Run, count: int) -> None:
         run.pool, run.spare_pool = reserve(run, run.pool_size), reserve(run, run.pool_size)
     run.pool, run.spare_pool = run.spare_pool, run.pool
     size = run.pool_size // count * count
-    key, first, pool = run.stream_key, run.drawn, vector_at(run.pool, size)
+    counter, pool = _counter(run.stream_key, run.drawn), vector_at(run.pool, size)
     for k in range(size):
-        pool[k] = uniform_number(key, first + k)
-    run.pool_first, run.pool_end = first, first + size
+        pool[k] = _uniform(counter)
+        counter += _GAMMA
+    run.pool_first, run.pool_end = run.drawn, run.drawn + size
 
 
 @inline
@@ -89,11 +106,11 @@ def normal_pair(u: float, v: float) -> tuple[float, float]:
 
 @kernel
 def fill_normal(run: Run, out: Vector) -> None:
-    half, key, first = len(out) // 2, run.stream_key, run.drawn
+    half, counter = len(out) // 2, _counter(run.stream_key, run.drawn)
     front, back = out[:half], out[half:]
     for k in range(half):
-        u, v = uniform_number(key, first + 2 * k), uniform_number(key, first + 2 * k + 1)
-        front[k], back[k] = normal_pair(u, v)
+        front[k], back[k] = normal_pair(_uniform(counter), _uniform(counter + _GAMMA))
+        counter += _GAMMA + _GAMMA
     run.drawn += 2 * half
     if len(out) % 2:
         out[len(out) - 1] = normal(run)
