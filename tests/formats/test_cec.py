@@ -16,6 +16,10 @@ FORMS = {
     "my_de_1_10.dat": text(ROWS, "\t").replace(".", ","),
     "my_de_1_10.csv": text(ROWS, ","),
     "my_de_F1_D10.txt": text([["FES", "r1", "r2"]] + [[i + 1, *row] for i, row in enumerate(ROWS)]),
+    "my_de_1_010.txt": text(
+        [["title ", "Run 1", "Run 2"]] + [[f"Error at FEs = {i} ", *r] for i, r in enumerate(ROWS)],
+        ", ",
+    ),
     "my_de_01_10.txt": text(zip(*ROWS, strict=True)),
 }
 
@@ -62,3 +66,18 @@ def test_2020_entries_need_their_violations(save):
 def test_a_table_with_such_a_name_is_still_a_table(save):
     path = save("optimizer,problem,f\na,p,1\n", "results_12_10.csv")
     assert values(evoref.load(path)) == {("a", "p"): [1]}
+
+
+def test_2020_entries_meet_on_one_problem_however_they_spell_it(save):
+    for name in ("a_RC01_{}.txt", "b_RC1__{}.txt", "c1_{}.txt", "d2_RC1_{}-x.txt"):
+        save(text(ROWS[4:]), name.format("F"))
+        folder = save(text([[0, 0]] * 10), name.format("CV")).parent
+    assert values(evoref.load(folder)) == {(o, "RC01"): [2, 1.5] for o in ("a", "b", "c", "d2")}
+
+
+def test_2020_files_that_differ_in_their_suffix_do_not_hide_each_other(save):
+    for suffix, rows in (("x", ROWS[4:]), ("y", ROWS[:10])):
+        save(text(rows), f"a_RC01_F-{suffix}.txt")
+        folder = save(text([[0, 0]] * 10), f"a_RC01_CV-{suffix}.txt").parent
+    with pytest.raises(EvorefError, match="two values"):
+        evoref.load(folder)

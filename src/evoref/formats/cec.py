@@ -18,7 +18,8 @@ from evoref.results.tables import Results
 Matrix = NDArray[np.float64]
 
 _BOUND = re.compile(r"(.+)_f?([0-9]{1,5})_d?([0-9]{1,6})d?\.(?:txt|dat|csv)", re.I)
-_CONSTRAINED = re.compile(r"(.+)_(RC[0-9]{1,5})_(F|CV)(-[^.]*)?\.(?:txt|dat|csv)", re.I)
+# Entries write DE_RC01_F.txt, DE_RC1__F.txt, DE_RC01_F-suffix.txt and DE1_F.txt.
+_CONSTRAINED = re.compile(r"(.+?)(_RC|_?)([0-9]{1,5})_+(F|CV)((?:-[^.]*)?\.(?:txt|dat|csv))", re.I)
 _DIMS = {2, 5, 10, 15, 20, 30, 50, 100}
 _PERCENT_2017 = np.array([1, 2, 3, 5, *range(10, 101, 10)])
 _PERCENT_2020 = np.arange(10, 101, 10)
@@ -27,8 +28,11 @@ _HEIGHTS = (10, 11, 14, 16, 17)  # of CEC 2020 constrained, 2013, 2014 and 2017,
 
 
 def _claims(path: Path) -> bool:
-    if not (_BOUND.fullmatch(path.name) or _CONSTRAINED.fullmatch(path.name)):
+    if not ((m := _CONSTRAINED.fullmatch(path.name)) or _BOUND.fullmatch(path.name)):
         return False
+    if m and m[2].upper() != "_RC":  # then only the pair tells it from any other file
+        pair = (path.with_name(path.name[: m.start(4)] + kind + m[5]) for kind in ("F", "CV"))
+        return all(file.exists() for file in pair)
     if path.suffix.lower() != ".csv":
         return True
     files.check_size(path)
@@ -39,10 +43,10 @@ def _claims(path: Path) -> bool:
 
 def _read(paths: list[Path], options: Options) -> list[Found]:
     bound: dict[str, list[tuple[Path, int, int]]] = defaultdict(list)
-    pairs: dict[tuple[Path, str, str], dict[str, Path]] = defaultdict(dict)
+    pairs: dict[tuple[Path, str, str, str], dict[str, Path]] = defaultdict(dict)
     for path in paths:
         if m := _CONSTRAINED.fullmatch(path.name):
-            pairs[path.parent, m[1], m[2].upper()][m[3].upper()] = path
+            pairs[path.parent, m[5].lower(), m[1], f"RC{int(m[3]):02}"][m[4].upper()] = path
         elif m := _BOUND.fullmatch(path.name):
             bound[m[1]].append((path, int(m[2]), int(m[3])))
         else:
@@ -55,7 +59,7 @@ def _read(paths: list[Path], options: Options) -> list[Found]:
             reader.notes.append(f"The files of {optimizer} name the dimension before the function.")
         for path, *numbers in entries:
             reader.errors(path, optimizer, *(numbers[::-1] if swapped else numbers))
-    for (_, optimizer, problem), pair in pairs.items():
+    for (_, _, optimizer, problem), pair in pairs.items():
         if len(pair) < 2:
             raise EvorefError(
                 f"{next(iter(pair.values()))} needs both its _F and its _CV file, to tell which "
@@ -135,7 +139,8 @@ def _matrix(path: Path, options: Options) -> Matrix:
     text = files.read_text(path, options.encoding)
     # Commas separate numbers, unless something else does.
     commas_are_decimal = "." not in text and re.search(r"[0-9][ \t;]+[-+]?[0-9]", text)
-    text = text.replace(",", "." if commas_are_decimal else " ").replace(";", " ")
+    text = text.replace(",", "." if commas_are_decimal else ";")
+    text = re.sub(r"(?m)^[^;\n]*+(?=;)", lambda m: _one_word(m[0]), text).replace(";", " ")
     lines = [(n, words) for n, line in enumerate(text.split("\n"), 1) if (words := line.split())]
     if lines and not all(map(_is_number, lines[0][1])):
         header, lines = lines[0][1], lines[1:]
@@ -160,6 +165,11 @@ def _matrix(path: Path, options: Options) -> Matrix:
             "14, 16 or 17. If it is a table with a header, give --from csv."
         )
     return matrix
+
+
+def _one_word(cell: str) -> str:
+    """A row's label may hold spaces, as in "Error at FEs = 1000"."""
+    return cell if all(map(_is_number, cell.split())) else "_".join(cell.split())
 
 
 def _is_number(word: str) -> bool:
