@@ -195,3 +195,9 @@ def test_notebooks_show_labels_as_text():
         assert "&lt;b&gt;x" in shown._repr_html_()
         assert "<b>x" not in shown._repr_html_()
     assert "<i>" not in results._repr_html_()
+
+
+def test_the_p_value_of_one_comparison_is_no_bound():
+    runs = {"a": [1, 2, 3, 4, 5], "b": [6, 7, 8, 9, 10]}
+    assert "(p = 0.00794)" in str(evoref.compare(finals(runs)))
+    assert "(p ≤ 0.0238)" in str(evoref.compare(finals(runs | {"c": [11, 12, 13, 14, 15]})))

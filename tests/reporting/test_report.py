@@ -211,3 +211,12 @@ def test_thin_and_extreme_results_still_give_a_page(tmp_path, results, expected)
 def test_an_optimiser_of_the_study_without_any_run_is_named(tmp_path):
     results = finals({"a": [1]}, {"optimizers": {"a": {}, "late": {}}})
     assert "No runs at all: late" in words(evoref.report(results, tmp_path))
+
+
+def test_a_shortened_protocol_is_not_described_as_official(tmp_path):
+    results = finals({"a": [1, 2], "b": [3, 4]})
+    results.manifest["study"] = {"protocol": "cec2006", "description": "The official 25 runs."}
+    page = words(evoref.report(results, tmp_path))
+    assert "The official 25 runs. These results have other runs or budgets" in page
+    assert "The signs speak of a, the control" in page
+    assert "+ / = / − better / same / worse" in page

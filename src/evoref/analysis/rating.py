@@ -8,6 +8,7 @@ import polars as pl
 from numpy.typing import ArrayLike, NDArray
 
 from evoref.analysis.arguments import number
+from evoref.analysis.measures import need_single_runs
 from evoref.analysis.ordering import CELL, ORDER, in_given_order, ordered, play
 from evoref.results.tables import Results
 
@@ -24,7 +25,9 @@ def rate(
     `min_rd` is a floor under the rating deviation. Of two infeasible results the one with the
     lower violation wins; `infeasible="draw"` is EARS's rule instead.
     """
-    return ratings(ordered(results, infeasible, slim=True), min_rd)
+    runs = ordered(results, infeasible, slim=True)
+    need_single_runs(results, "Ratings")
+    return ratings(runs, min_rd)
 
 
 def ratings(runs: pl.DataFrame, min_rd: float = MIN_RD) -> pl.DataFrame:

@@ -20,7 +20,7 @@ def headline(group: Tournament) -> str:
 
 
 def evidence(group: Tournament, single_runs: bool) -> str:
-    sentences = [_overall(group)]
+    sentences = [_overall(group, "median run" if single_runs else "value")]
     if group.left_out:
         sentences.append(
             f"The ranks leave out {listed(group.left_out)}, which not every optimiser ran."
@@ -30,12 +30,12 @@ def evidence(group: Tournament, single_runs: bool) -> str:
     return " ".join(filter(None, sentences))
 
 
-def _overall(group: Tournament) -> str:
+def _overall(group: Tournament, value: str) -> str:
     n, k = len(group.problems), len(group.optimizers)
     if group.test is None:
         return "There is nothing to test."
     if group.test == "sign":
-        return _sign_test(group)
+        return _sign_test(group, value)
     if group.test == "rank_sum":
         if group.pairs["p"].is_null().all():
             return "One problem and too few distinct runs allow no test."
@@ -46,15 +46,15 @@ def _overall(group: Tournament) -> str:
     firsts = len(group.problem_ranks.filter(optimizer=group.leader, losses=0))
     return (
         f"Over {n} problems the {k} optimisers differ {friedman}. With a mean rank of "
-        f"{group.ranks['mean_rank'][0]:.2f} and the best or joint best median on {firsts}, "
+        f"{group.ranks['mean_rank'][0]:.2f} and the best or joint best {value} on {firsts}, "
         + _leader(group)
     )
 
 
-def _sign_test(group: Tournament) -> str:
+def _sign_test(group: Tournament, value: str) -> str:
     rank, n = group.problem_ranks.filter(optimizer=group.leader)["rank"], len(group.problems)
     words = (
-        f"The median run of {group.leader} is better on {(rank < 1.5).sum()} of {n} problems and "
+        f"The {value} of {group.leader} is better on {(rank < 1.5).sum()} of {n} problems and "
         f"worse on {(rank > 1.5).sum()}, which is {'' if group.winner else 'not '}significant at "
         f"the {100 * group.alpha:g}% level (sign test, {p_value(group.friedman_p)})."
     )
@@ -68,7 +68,8 @@ def _leader(group: Tournament) -> str:
     if group.beaten:
         largest = own.filter(verdict="+")["p_adjusted"].to_numpy().max()
         whom = "every other" if group.winner and len(own) > 1 else listed(group.beaten)
-        claims.append(f"is significantly better than {whom} ({p_value(largest, '≤')})")
+        p = p_value(largest, "≤" if len(group.beaten) > 1 else "=")
+        claims.append(f"is significantly better than {whom} ({p})")
     if len(rest := own.filter(pl.col("verdict") != "+")["b"]):
         claims.append(f"is not shown to be better than {listed(rest)}")
     return (

@@ -29,8 +29,9 @@ def analyse(comparison: Comparison, min_rd: float) -> Analysis:
     results, runs = comparison.results, comparison.runs
     single_runs = not results.manifest.get("summary")
     protocol = protocols.protocol_of(results) if single_runs else None
-    tables = {"checks": findings(results, runs), "ratings": ratings(runs, min_rd)}
+    tables = {"checks": findings(results, runs)}
     if single_runs:
+        tables["ratings"] = ratings(runs, min_rd)
         tables["measures"] = summarise(comparison.successes)
     curves = Curves(results, runs, _PLOTTED_RUN[protocol])
     if len(curves.table):

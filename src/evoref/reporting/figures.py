@@ -43,6 +43,7 @@ def ratings(
     from evoref.reporting.rankings import rating_intervals
 
     runs = _members(ordered(results, infeasible, slim=True), group)
+    need_single_runs(results, "Ratings")
     return rating_intervals(rating.ratings(runs, min_rd), _styles(runs))
 
 

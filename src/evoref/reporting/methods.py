@@ -123,9 +123,9 @@ def _experiment(runs: pl.DataFrame, manifest: dict[str, Any]) -> Words:
         "same for every optimiser."
     )
     setups = [manifest.get("versions"), *manifest.get("earlier_versions", ())]
-    for i, versions in enumerate(filter(None, setups)):
+    for versions in filter(None, setups):
         words = ", ".join(f"{name} {version}" for name, version in versions.items())
-        yield f" {'Some runs used' if i else 'The runs used'} {words}."
+        yield f" {'Some' if len(setups) > 1 else 'The'} runs used {words}."
 
 
 def _statistics(comparison: Comparison, min_rd: float, infeasible: str) -> Words:
@@ -139,16 +139,18 @@ def _statistics(comparison: Comparison, min_rd: float, infeasible: str) -> Words
     )
     if len(groups) > 1:
         yield f" Each of the {len(groups)} groups was compared on its own."
+    single_runs = not comparison.results.manifest.get("summary")
     tests = {group.test for group in groups}
     if tests & {"friedman", "sign"}:
-        yield " Optimisers were ranked by their median run on each problem that all of them ran"
+        value = "median run" if single_runs else "reported value"
+        yield f" Optimisers were ranked by their {value} on each problem that all of them ran"
         used = [
             "the Friedman test and pairwise z tests of the mean ranks" * ("friedman" in tests),
             "a sign test where there were two" * ("sign" in tests),
         ]
         yield f", and compared by {', or '.join(filter(None, used))}"
         yield from (Cite("demsar2006"), ".")
-    if not comparison.results.manifest.get("summary"):
+    if single_runs:
         yield " On each problem, runs were compared by two-sided Mann–Whitney tests, with the "
         yield from ("A measure as the effect size", Cite("vargha2000"), ".")
         scope = "each problem" if next(iter(groups)).family == "problem" else "all problems"
@@ -156,8 +158,10 @@ def _statistics(comparison: Comparison, min_rd: float, infeasible: str) -> Words
         if not all(group.control_given for group in groups):
             yield " Where the best ranked was the control, the correction counted all pairs."
     yield from (" Each family of tests was corrected by Holm's method", Cite("holm1979"))
-    yield f" at a level of {next(iter(groups)).alpha:g}. Ratings follow CRS4EAs"
-    yield Cite("vecek2014")
+    yield f" at a level of {next(iter(groups)).alpha:g}."
+    if not single_runs:
+        return
+    yield from (" Ratings follow CRS4EAs", Cite("vecek2014"))
     yield f", with one Glicko-2 period, an RD of at least {min_rd:g} and intervals of ±2 RD."
 
 

@@ -58,14 +58,15 @@ class GroupPages:
         if len(group.optimizers) < 2:
             return
         yield tables.standings(self.prefix + "standings", group, ratings, self.analysis.single_runs)
-        yield Picture(
-            self.prefix + "ratings",
-            "Rating intervals",
-            "CRS4EAs: on each problem, each run plays the same run of every rival. Intervals that "
-            "do not overlap are that method's sign of a difference, but with few runs that "
-            "often happens by chance. The verdict above rests on the rank tests alone.",
-            rankings.rating_intervals(ratings, self.styles),
-        )
+        if self.analysis.single_runs:
+            yield Picture(
+                self.prefix + "ratings",
+                "Rating intervals",
+                "CRS4EAs: on each problem, each run plays the same run of every rival. Intervals "
+                "that do not overlap are that method's sign of a difference, but with few runs "
+                "that often happens by chance. The verdict above rests on the rank tests alone.",
+                rankings.rating_intervals(ratings, self.styles),
+            )
         if group.test in ("friedman", "sign"):
             caption = (
                 f"Over {count(len(group.problems), 'problem')}, best on the left. A bar "

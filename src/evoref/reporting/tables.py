@@ -18,8 +18,14 @@ _TONES = {"+": "plus", "-": "minus"}
 
 
 def standings(name: str, group: Tournament, ratings: pl.DataFrame, tested: bool) -> Table:
+    caption = "In order of mean rank, where 1 is best."
+    bold = {(0, 0)} if group.winner else set()
+    if not tested:
+        ranks = [[label, text.cell(rank, "mean_rank")] for label, rank in group.ranks.iter_rows()]
+        header = ["Optimiser", "Mean rank"]
+        return Table(name, "Standings", caption, header, ranks, [False, True], bold=bold)
     rated = {row["optimizer"]: row for row in ratings.iter_rows(named=True)}
-    tested = tested and group.per_problem["p"].is_not_null().any()
+    tested = group.per_problem["p"].is_not_null().any()
     scores = _scores(group) if tested else {}
     header = ["Optimiser", "Mean rank", "Rating", "± 2 RD", "Wins", "Draws", "Losses"]
     rows = []
@@ -36,15 +42,14 @@ def standings(name: str, group: Tournament, ratings: pl.DataFrame, tested: bool)
             ]
             + [scores.get(label, "control")] * tested
         )
-    caption = "In order of mean rank, where 1 is best. Ratings come from games between single runs."
+    caption += " Ratings come from games between single runs."
     if tested:
-        header.append("+ / = / −")
+        header.append("Control + / = / −")
         caption += (
             f" The last column counts the problems on which {group.control} is significantly "
             "better than this optimiser, not significantly different, and significantly worse."
         )
     numeric = [False] + [True] * (len(header) - 1)
-    bold = {(0, 0)} if group.winner else set()
     return Table(name, "Standings", caption, header, rows, numeric, bold=bold)
 
 
@@ -71,8 +76,9 @@ def medians(name: str, group: Tournament, tested: bool) -> Iterator[Table]:
     caption += " An error within the draw limit is shown as 0." * as_errors
     if verdicts:
         caption += (
-            f" + marks where {group.control} is significantly better than that optimiser, − where "
-            "it is significantly worse, and = where the test cannot tell (Mann–Whitney, Holm)."
+            f" The signs speak of {group.control}, the control: + where it is significantly better "
+            "than that column's optimiser, − where it is significantly worse, and = where the "
+            "test cannot tell (Mann–Whitney, Holm)."
         )
         if group.short_of_runs:
             caption += (
@@ -99,7 +105,8 @@ def medians(name: str, group: Tournament, tested: bool) -> Iterator[Table]:
                 if cell and cell["best"]:
                     table.bold.add((i, j))
         if verdicts:
-            table.rows.append(["+ / = / −", "", *(scores[label] for label in labels[1:])])
+            key = ["+ / = / −", "better / same / worse"]  # in the control's own column
+            table.rows.append([*key, *(scores[label] for label in labels[1:])])
         yield table
 
 
