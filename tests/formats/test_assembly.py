@@ -147,3 +147,14 @@ def test_a_folder_of_tables_takes_optimisers_from_file_names(save):
     save("problem,f\np,1\np,2\n", "all/DE.csv")
     folder = save("problem\tf\np\t3\n", "all/PSO.tsv").parent
     assert values(evoref.load(folder)) == {("DE", "p"): [1, 2], ("PSO", "p"): [3]}
+
+
+def test_merging_keeps_every_setup_and_who_is_still_skipped():
+    first, second = study(["a"]), study(["b"])
+    first.manifest.update(versions={"numpy": "2"}, earlier_versions=[{"numpy": "1"}])
+    first.manifest.update(skipped={"b": "absent", "c": "absent"})
+    second.manifest.update(versions={"numpy": "3"}, earlier_versions=[{"numpy": "2"}])
+    manifest = evoref.load([first, second]).manifest
+    assert manifest["skipped"] == {"c": "absent"}
+    setups = [manifest["versions"], *manifest["earlier_versions"]]
+    assert sorted(setup["numpy"] for setup in setups) == ["1", "2", "3"]

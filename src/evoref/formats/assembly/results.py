@@ -8,7 +8,7 @@ from evoref.errors import EvorefError
 from evoref.formats import labels
 from evoref.formats.assembly import merging, problems, values
 from evoref.formats.contract import CELL, Found
-from evoref.formats.files import in_order
+from evoref.formats.files import in_order, some
 from evoref.formats.options import Options
 from evoref.results import schema
 from evoref.results.tables import Results
@@ -31,6 +31,8 @@ def assemble(sources: list[Found], options: Options, names: list[str]) -> Result
             notes.append(f"Runs after the first {options.runs:,}, left out as asked: {left:,}.")
         rows = kept
     rows = _grouped(rows, options, notes)
+    if options.draw is None:
+        _note_tiny_values(rows, notes)
     keys = rows.select(*schema.RUN_KEY, id="trace").drop_nulls("id")
 
     def traces() -> pl.LazyFrame:
@@ -93,8 +95,21 @@ def _grouped(rows: pl.DataFrame, options: Options, notes: list[str]) -> pl.DataF
     return rows.with_columns(group=pl.col("optimizer").replace_strict(groups))
 
 
+def _note_tiny_values(rows: pl.DataFrame, notes: list[str]) -> None:
+    """Papers often rank 1e-200 above 1e-30. Here they draw, which must not come as a surprise."""
+    tiny = rows.filter(
+        ~pl.col("exact"), pl.col("f_star").is_null(), pl.col("f").abs() < pl.col("draw")
+    )
+    differ = pl.all_horizontal(pl.col("f", "optimizer").n_unique().over("problem") > 1)
+    if len(names := tiny.filter(differ)["problem"].unique(maintain_order=True)):
+        notes.append(
+            f"On {some(names)}, several optimisers have values below {tiny['draw'][0]:g} in size, "
+            "which count as draws. To rank those too, give --draw 0."
+        )
+
+
 def _manifest(sources: list[Found]) -> dict[str, Any]:
-    """Every optimiser's description, and the settings and versions on which the sources agree."""
+    """Every optimiser's description, every set of versions, and the settings that all share."""
     manifests = [found.manifest for found in sources if found.manifest]
     if len(sources) == 1:
         return dict(sources[0].manifest)
@@ -107,9 +122,18 @@ def _manifest(sources: list[Found]) -> dict[str, Any]:
                     f"{label!r} has other parameters in one source than in another, so its runs "
                     "cannot be pooled. Run one of them under a label of its own."
                 )
-    for part in ("study", "versions") if manifests else ():
-        first, *others = (manifest.get(part) or {} for manifest in manifests)
-        merged[part] = {k: v for k, v in first.items() if all(o.get(k) == v for o in others)}
+    if manifests:
+        first, *others = (manifest.get("study") or {} for manifest in manifests)
+        merged["study"] = {k: v for k, v in first.items() if all(o.get(k) == v for o in others)}
+    setups = [
+        v for m in manifests for v in (m.get("versions"), *m.get("earlier_versions", ())) if v
+    ]
+    if setups := [setup for i, setup in enumerate(setups) if setup not in setups[:i]]:
+        merged |= {"versions": setups[0], "earlier_versions": setups[1:]}
+    ran = {label for found in sources for label in found.rows["optimizer"].unique()}
+    skipped = {k: v for m in manifests for k, v in m.get("skipped", {}).items() if k not in ran}
+    if skipped:
+        merged["skipped"] = skipped
     if len(manifests) < len(sources) and "study" in merged:  # they hold only for some runs
         merged["study"] = {"protocol": merged["study"].get("protocol")}
     return merged
