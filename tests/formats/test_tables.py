@@ -41,6 +41,10 @@ SAME = {
     "wide with index": "Unnamed: 0,Problem,Run,DE,PSO\n0,p,1,-1.5,2e-9\n1,p,2,1234.5,4\n",
     "wide with statistics": "Function,DE,PSO,Best\np,-1.5,2e-9,-1.5\np,1234.5,4,4\nMean,6,2,1\n",
     "a column a run": "Algorithm,Function,Run 1,Run 2,Mean\nDE,p,-1.5,1234.5,6\nPSO,p,2e-9,4,2\n",
+    "with times": "Function,DE_f,DE_time,PSO_f,PSO_time\np,-1.5,9,2e-9,9\np,1234.5,8,4,8\n",
+    "powers of ten": LONG.replace("2e-9", "2×10⁻⁹").replace("1234.5", "1.2345 × 10³"),
+    "a counter": "Function,Fold,Alg,f\np,1,DE,-1.5\np,2,DE,1234.5\np,1,PSO,2e-9\np,2,PSO,4\n",
+    "joined frames": ",Alg,Function,f\n0,DE,p,-1.5\n0,PSO,p,2e-9\n7,DE,p,1234.5\n7,PSO,p,4\n",
     "a column a problem": "Algorithm,Run,p\nDE,1,-1.5\nDE,2,1234.5\nPSO,1,2e-9\nPSO,2,4\n",
 }
 SUMMARIES = {
@@ -52,6 +56,18 @@ SUMMARIES = {
     "brackets": "Function,DE,PSO\nF1,1.5 (1e-3) +,2.5(1)\nF2,3.5 (1) =,4.5 (1)\n",
     "rows": "Function,,DE,PSO\nF1,Best,0,0\n,Mean,1.5,2.5\nF2,Best,0,0\n,Mean,3.5,4.5\n",
     "two headers": "Function,DE,,PSO,\n,Mean,Std,Mean,Std\nF1,1.5,1,2.5,1\nF2,3.5,1,4.5,1\n",
+    "signs": "Function,DE,PSO\nF1,1.5,2.5+\nF2,3.5,4.5 (≈)\n+/=/-,,1/1/0\n",
+    "footers": "Function,DE,PSO\nF1,1.5,2.5\nF2,3.5,4.5\nFriedman mean rank,1,2\nWins,2,0\n",
+    "settings": "Problem,N,M,D,Optimal,DE,PSO,p\nF1,50,1,9,0,1.5,2.5,.1\nF2,50,1,9,0,3.5,4.5,.2\n",
+    "suffixes": "Function,DE_mean,DE_std,PSO (best),PSO (mean)\nF1,1.5,1,0,2.5\nF2,3.5,1,0,4.5\n",
+    "prefixes": "Function,Mean DE,Std DE,PSO,Std PSO\nF1,1.5,1,2.5,1\nF2,3.5,1,4.5,1\n",
+    "rows with times": "F,,DE,PSO\n"
+    "F1,Ave,1.5,2.5\nF1,Std,1,1\nF1,Time,9,9\nF2,Ave,3.5,4.5\nF2,Std,1,1\nF2,Time,9,9\n",
+    "pandas pivot": ",fitness,\nalgorithm,DE,PSO\nfunction,,\nF1,1.5,2.5\nF2,3.5,4.5\n",
+    "pandas pivot of two": ",mean,mean,std,std\nalgorithm,DE,PSO,DE,PSO\nfunction,,,,\n"
+    "F1,1.5,2.5,1,1\nF2,3.5,4.5,1,1\n",
+    "pandas agg": ",,f,f\n,,mean,std\nalgorithm,function,,\n"
+    "DE,F1,1.5,1\nDE,F2,3.5,1\nPSO,F1,2.5,1\nPSO,F2,4.5,1\n",
     "long": "Algorithm,Function,Best,Mean\nDE,F1,0,1.5\nPSO,F1,0,2.5\nDE,F2,0,3.5\nPSO,F2,0,4.5\n",
 }
 REFUSED = {
@@ -75,6 +91,13 @@ REFUSED = {
     "optimizer,problem,f\nDE,p,1\nde,p,2\n": "one optimizer or two",
     "optimizer,problem,run,f,FEs\na,p,1,1,100\na,p,1,2,101\n": "two values",
     "problem,DE,PSO,CV\np,1,2,0.5\n": "several results",
+    "problem,DE_f,DE_cv,PSO_f,PSO_cv\np,1,0,2,0.5\n": "violations beside the results of 'DE'",
+    "optimizer,problem,pop,f\na,p,10,1\na,p,10,2\na,p,50,3\na,p,50,4\n": "'pop' splits",
+    "optimizer,problem,metric,value\na,p,f,1\na,p,time,2\nb,p,f,3\nb,p,time,4\n": "'metric' splits",
+    "problem,n,DE,PSO\np,10,1,2\np,30,3,4\nq,10,1,2\nq,30,3,4\n": "'n' splits",
+    "D=10\nFunction,DE,PSO\nF1,1,2\nD=30\nF1,10,20\n": "line 4: under this title",
+    "algorithm,DE,DE,GA,GA\nfunction,p,q,p,q\nrun,,,,\n1,1,2,3,4\n": "several rows of names",
+    "Algorithm,Function,10,30,50\nDE,F1,1,2,3\n": "--across runs",
     LONG.encode("utf-16"): "--encoding",
 }
 
@@ -103,8 +126,29 @@ def test_an_unclear_file_is_refused_with_its_cause(read, text, message):
 def test_a_table_of_means_gives_ranks_and_no_tests_on_runs(read):
     comparison = evoref.compare(read(SUMMARIES["no corner"]))
     assert comparison.ranks.select("optimizer", "mean_rank").rows() == [("DE", 1), ("PSO", 2)]
-    with pytest.raises(EvorefError, match="every run"):
-        evoref.measures(read(SUMMARIES["no corner"]))
+    assert "median" not in str(comparison)
+    for analysis in (evoref.measures, evoref.rate, evoref.figures.ratings):
+        with pytest.raises(EvorefError, match="every run"):
+            analysis(comparison.results)
+
+
+def test_rows_that_a_column_splits_are_pooled_on_request(read):
+    text = "optimizer,problem,batch,f\na,p,x,1\na,p,x,2\na,p,y,3\na,p,y,4\n"
+    assert values(read(text, columns={"run": ""})) == {("a", "p"): [1, 2, 3, 4]}
+
+
+def test_variants_and_the_optimum_are_told_from_statistics(read):
+    results = read(
+        "Function,fmin,DE,DE-best,DE-rank\nLow rank,0,1,2,3\nq,0,1,2,3\n", across="optimizers"
+    )
+    assert set(results.runs["optimizer"]) == {"DE", "DE-best", "DE-rank"}
+    assert results.problems.height == 2
+
+
+def test_sheets_of_means_and_deviations_are_not_offered_as_runs(tmp_path):
+    sheets = {name: [["Function", "DE"], ["F1", f]] for name, f in (("Mean", 1), ("Std", 2))}
+    with pytest.raises(EvorefError, match="both hold"):
+        evoref.load(workbook(tmp_path / "a.xlsx", **sheets), renumber=True)
 
 
 def test_options_settle_what_is_unclear(read):
@@ -216,3 +260,15 @@ def test_tables_past_the_limits_are_refused(tmp_path, read, monkeypatch):
     monkeypatch.setattr(limits, "FILE_BYTES", 5000)  # more than the file, less than it unpacks to
     with pytest.raises(EvorefError, match="limit for one file"):
         evoref.load(tmp_path / "a.xlsx")
+
+
+def test_tiny_values_draw_with_a_note_or_are_ranked_on_request(read):
+    text = "Function,A,B\nF1,1e-200,1e-30\nF2,0,1e-15\n"
+    assert noted(read(text), "--draw 0")
+    assert evoref.compare(read(text)).ranks["mean_rank"].to_list() == [1.5, 1.5]
+    assert evoref.compare(read(text, draw=0)).ranks["mean_rank"].to_list() == [1, 2]
+
+
+def test_a_table_without_a_corner_is_turned_by_its_names_or_says_how_it_is_read(read):
+    assert values(read(",Sphere,Levy\nDE,1,2\n")) == {("DE", "Sphere"): [1], ("DE", "Levy"): [2]}
+    assert noted(read(",this,that\nother,1,2\n"), "--across problems")

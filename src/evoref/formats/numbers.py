@@ -33,7 +33,11 @@ def parse(cells: pl.DataFrame, decimal: str | None = None) -> pl.Series:
     plain = cells["text"].cast(pl.Float64, strict=False)
     if decimal != "comma" and plain.null_count() == cells["text"].null_count():
         return plain
-    text = pl.col("text").str.normalize("NFKC").str.to_lowercase().str.replace_all("[−–]", "-")
+    text = pl.col("text").str.replace("[⁺⁻⁰¹²³⁴-⁹]+", "^$0")  # or NFKC would make 103 of 10³
+    text = text.str.normalize("NFKC").str.to_lowercase().str.replace_all("[−–]", "-")
+    text = text.str.replace(
+        r"([0-9])\s*[×x·*]\s*10(?:\^\{?([+-]?[0-9]+)\}?|([+-][0-9]+))$", "${1}e$2$3"
+    )
     text = text.str.replace(r"([0-9])d([+-]?[0-9]+)$", "${1}e$2").str.replace("∞", "inf")
     tidy = pl.col("tidy")
     cells = (

@@ -92,7 +92,9 @@ def _refuse_overlap(sheets: list[Found], path: Path) -> None:
     """Sheets such as "10D" and "30D" repeat the same names for different experiments."""
     cell = [*CELL, "dim"]
     unnumbered = pl.col("run").is_null() & pl.col("seed").is_null()
-    cells = pl.concat(s.rows.filter(unnumbered).select(*cell, "file").unique() for s in sheets)
+    cells = pl.concat(
+        s.rows.filter(unnumbered | s.summary).select(*cell, "file").unique() for s in sheets
+    )
     twice = cells.filter(pl.struct(cell).is_duplicated()).sort(*cell, "file")
     if twice.height:
         raise EvorefError(

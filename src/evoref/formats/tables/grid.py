@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import takewhile
 
 import polars as pl
 
@@ -66,7 +67,10 @@ def table(name: str, cells: pl.DataFrame, named: Iterable[str] = ()) -> Table:
     cells = cells.filter(filled > 0, ~(remark | rule).fill_null(False))
     head = cells.drop("line").head(HEAD).rows()
     at = _header(name, head, {key(heading) for heading in named})
-    headings, kept = _stacked(head, at)
+    if levels := _levels(name, head, at):
+        (at, headings), kept = levels, list[int]()
+    else:
+        headings, kept = _stacked(head, at)
     if kept:  # names above "mean" and "std"
         at += not _has_means(head[at])
     body = cells.slice(at + 1)
@@ -91,20 +95,50 @@ def _header(name: str, head: list[tuple[str | None, ...]], named: set[str]) -> i
         known |= named & {key(cell) for cell in words}
         # The last column may lack its heading, if the others have one.
         is_wide = extents[at] >= usual or (1 < usual == extents[at] + 1 == names[at])
-        return len(known) if is_wide or len(known) > 1 else 0, is_wide
+        counts = (is_wide or len(known) > 1) and not _is_data(head[at])
+        return len(known) * counts, is_wide
 
     at = max(range(len(head)), key=merit, default=None)
-    if at is not None:
-        numbers = [cell for cell in head[at] if cell and re.fullmatch(r"[-+\d.,eE]*\d", cell)]
-        counts = all(len(n) < 5 and n.isdecimal() for n in numbers) and len(set(numbers)) == len(
-            numbers
-        )
-        if not numbers or (counts and (merit(at)[0] or not head[at][0])):
+    if at is not None and not _is_data(head[at]):
+        may_count = merit(at)[0] or not head[at][0]
+        if may_count or not _numbers(head[at]):
             return at
     raise NoTable(
         f"{name} has no header. Add a first line that names the columns, such as "
         "optimizer,problem,run,f or problem,DE,PSO."
     )
+
+
+def _numbers(row: tuple[str | None, ...]) -> list[str]:
+    return [cell for cell in row if cell and re.fullmatch(r"[-+\d.,eE]*\d", cell)]
+
+
+def _is_data(row: tuple[str | None, ...]) -> bool:
+    """The only numbers in a header are counts, such as those of runs, each once."""
+    numbers = _numbers(row)
+    return len({n for n in numbers if len(n) < 5 and n.isdecimal()}) < len(numbers)
+
+
+def _levels(name: str, head: list[tuple[str | None, ...]], at: int) -> tuple[int, list[str]] | None:
+    """The last row and the headings of pandas' header: rows of levels, then the index's names."""
+    for last in range(max(at, 1), min(at + 4, len(head) - 1)):
+        index = list(takewhile(bool, head[last]))
+        width = len(index)
+        if not index or any(head[last][width:]) or not all(map(role_of, index)):
+            continue
+        above = takewhile(any, (row[width:] for row in head[last - 1 :: -1][:3]))
+        levels = [pl.Series(row, dtype=pl.String).forward_fill().to_list() for row in above]
+        if not levels or not all(levels[0]):
+            return None
+        levels = [level for level in levels if len(set(level)) > 1 and all(level)] or levels[:1]
+        if sum(not {key(cell) for cell in level} <= STATISTICS for level in levels) > 1:
+            raise EvorefError(
+                f"{name} has several rows of names above its columns. Give each run a row of its "
+                "own, as pandas' melt does: optimizer,problem,run,f."
+            )
+        columns = [" ".join(map(str, cells)) for cells in zip(*levels, strict=True)]
+        return last, [*map(str, index), *columns]
+    return None
 
 
 def _has_means(row: tuple[str | None, ...]) -> bool:

@@ -17,14 +17,16 @@ _RAW = " ".join(
     if before or after or word != "function"
 )
 _ERRORS = "error err besterror finalerror errorvalue precision regret gap optimalitygap"
-_MEANS = "mean avg average meanfitness avgfitness averagefitness meanf meanvalue meanerror"
+_MEANS = "mean avg ave average meanfitness avgfitness averagefitness meanf meanvalue meanerror"
 _OURS = (
     "group status message x first_feasible out_of_bounds non_finite violated saw_constraints"
     " n_constraints draw typical f_star_status"
 )
+_SETTINGS = "n m p np fmin bias range lb ub popsize population populationsize"
 _STATISTICS = (
     "best worst min max minimum maximum std stddev stdev sd standarddeviation var variance"
     " total totals grandtotal sum rank ranks meanrank averagerank avgrank pvalue wtl"
+    " stdv stderr sem iqr"
 )
 ROLES = {
     "optimizer": [
@@ -34,7 +36,8 @@ ROLES = {
     ],
     "problem": [
         "problem problems problemname",
-        "function functions functionname func fn fname testfunction testproblem benchmarkfunction",
+        "function functions functionname func fn fname testfunction testproblem benchmarkfunction"
+        " objfname",
         "problemid functionid funcid fid functionno functionnumber",
         "benchmark dataset task",
     ],
@@ -49,14 +52,18 @@ ROLES = {
     "evaluations": ["evaluations evaluation evals eval fes fe nfe nfes nfev fevals nevals"
                     " functionevaluations"],
     "iteration": ["iteration iter generation gen step epoch"],
-    "seconds": ["seconds time times timesec timeseconds runtime runtimes elapsed cputime duration"],
+    "seconds": ["seconds time times timesec timeseconds runtime runtimes elapsed cputime duration"
+                " executiontime exectime elapsedtime walltime"],
     "maximize": ["maximize maximise maximization maximisation"],
-    "f_star": ["fstar fopt optimum knownoptimum optimalvalue bestknown"],
+    "f_star": ["fstar fopt optimum knownoptimum optimalvalue bestknown optimal optimumvalue"
+               " globaloptimum globalminimum bestknownvalue"],
     "budget": ["budget maxfes maxevals maxevaluations"],
     **{role: [role.replace("_", "")] for role in _OURS.split()},
 }  # fmt: skip
 ERRORS, MEANS = {*_ERRORS.split(), "meanerror"}, {*_MEANS.split(), "median"}
 STATISTICS = MEANS | set(_STATISTICS.split())
+# Numbers about a problem or an experiment, which papers print beside the optimisers' columns.
+SETTINGS = set(_SETTINGS.split())
 INDEX = re.compile(r"|index|idx|id|no|nr|row|unnamed\d+|level\d+")
 _RANKED = {
     word: (role, rank)
@@ -91,6 +98,8 @@ def roles(headings: Sequence[str], chosen: Mapping[str, str], name: str) -> dict
     present = {*offers, *given}
     # Optimisers or problems called A, B, C, D: then D is no dimension and F no result.
     letters = {key(h) for h in headings if len(key(h)) == 1 and key(h).isalpha()}
+    if sum(len(key(h)) > 1 and not role_of(h) for h in headings) > 1:
+        letters -= SETTINGS
     lettered = not {"optimizer", "problem"} <= present and not (
         letters <= {"d", "f", "x"} or letters <= {"d", "y"}
     )

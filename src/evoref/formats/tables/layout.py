@@ -8,12 +8,25 @@ from evoref.formats import numbers
 from evoref.formats.contract import CELL
 from evoref.formats.files import some
 from evoref.formats.options import Options
-from evoref.formats.tables import headings
+from evoref.formats.tables import headings, wide
 from evoref.formats.tables.grid import NoTable, Table
-from evoref.formats.tables.headings import INDEX, STATISTICS, key
+from evoref.formats.tables.headings import INDEX, MEANS, STATISTICS, key
 
 _RUN = re.compile(r"(?:run|r|rep|trial|seed)?([0-9]{1,9})")
-_PROBLEM = re.compile(r"(?:f|g|c|rc|p|function|problem)[0-9]+(?:d[0-9]+)?")
+_PROBLEM = re.compile(r"(?:cec[0-9]*|bbob)?(?:f|g|c|rc|p|function|problem)[0-9]+(?:d[0-9]+)?")
+_CLASSIC = re.compile("sphere|rastrigin|ackley|rosenbrock|griewan|schwefel")
+
+
+def _are_runs(keys: list[str]) -> bool:
+    """Bare numbers must count: 10, 30 and 50 are more likely dimensions."""
+    if not keys or not all(map(_RUN.fullmatch, keys)):
+        return False
+    bare = sorted(int(word) for word in keys if word.isdecimal())
+    return not bare or (bare[0] <= 1 and bare[-1] < 2 * len(bare)) or bare[-1] - bare[0] < len(bare)
+
+
+def _are_problems(keys: list[str]) -> bool:
+    return all(map(_PROBLEM.fullmatch, keys)) or any(map(_CLASSIC.search, keys))
 
 
 @dataclass
@@ -53,7 +66,7 @@ class Layout:
         if heads_rows or (roles == {"f": 0} and len(numeric) > 1 and self.counts_rows(0)):
             roles.setdefault("problem", roles.pop("f"))  # "F" or "Fun" above F1, F2, ...
         both = {"optimizer", "problem"} <= roles.keys()
-        as_runs = bool(numeric) and all(_RUN.fullmatch(keys[i]) for i in numeric)
+        as_runs = _are_runs([keys[i] for i in numeric])
         a_statistic = "f" in roles and keys[roles["f"]] in STATISTICS
         if self.options.across or (a_statistic and len(numeric) > 1 and (as_runs or not both)):
             roles.pop("f", None)
@@ -76,18 +89,23 @@ class Layout:
             raise (EvorefError if numeric or both else NoTable)(
                 f"{table.name}: no column holds the results, as far as the headings tell "
                 f"({some(map(repr, table.headings), 12)}). Name it with --column f=HEADING."
+                + " If each holds a run, give --across runs."
+                * (len(numeric) > 1)
             )
-        self.values = numeric
+        self.values = numeric = wide.results(table, numeric)
+        keys = [key(heading) for heading in table.headings]
         if self.options.across:
             self.across = self.options.across.removesuffix("s")
         elif as_runs and "run" not in roles:
             self.across = "run"
         elif "optimizer" in roles or (
-            "problem" not in roles and all(_PROBLEM.fullmatch(keys[i]) for i in numeric)
+            "problem" not in roles and _are_problems([keys[i] for i in numeric])
         ):
             self.across = "problem"
         else:
             self.across = "optimizer"
+            if "problem" not in roles:
+                self.note("its columns are taken as optimisers (or: --across problems).")
         self.find_row_labels()
 
     def counts_rows(self, column: int) -> bool:
@@ -143,6 +161,12 @@ class Layout:
 
     def statistic_words(self, column: int) -> dict[str, str]:
         """The column's words, if it says which statistic a row holds."""
-        words = self.table.body[str(column)].drop_nulls().unique(maintain_order=True).head(50)
-        keys = {word: key(word) for word in words}
-        return keys if keys and set(keys.values()) <= STATISTICS else {}
+        cells = self.table.body[str(column)].drop_nulls()
+        keys = {word: key(word) for word in cells.unique(maintain_order=True).head(50)}
+        known = STATISTICS & set(keys.values())
+        # Mean and Std on every problem, perhaps with a word such as Time. Not totals at the end.
+        means = cells.is_in([word for word in keys if keys[word] in MEANS]).sum()
+        recur = (
+            len(known) > 1 and means > len(known & MEANS) and not cells.str.contains(r"\d").any()
+        )
+        return keys if recur or known == set(keys.values()) else {}

@@ -1,5 +1,7 @@
 """From a table to runs."""
 
+import re
+
 import polars as pl
 
 from evoref.errors import EvorefError
@@ -7,13 +9,18 @@ from evoref.formats import labels, numbers
 from evoref.formats.contract import CELL, FACTS, Found
 from evoref.formats.files import some
 from evoref.formats.options import Options
-from evoref.formats.tables import columns, grid, headings, logs
+from evoref.formats.tables import columns, grid, headings, logs, pooling
 from evoref.formats.tables.grid import NoTable
 from evoref.formats.tables.headings import INDEX, MEANS, STATISTICS, key
 from evoref.formats.tables.layout import Layout
 
-_SPREAD = r"([0-9])\s*((±|\+/-|\+-).*|\([0-9.,eE+-]+\)\s*[-+=≈−]?)$"  # 1.5 ± 0.2, or 1.5 (0.2) +
-_ALSO_NAMES = ("sum", "min", "max")
+_SIGN = r"(\(?[-+=≈~−–]\)?|[*†‡])"  # a paper's verdict
+# 1.5 ± 0.2, 1.5 (0.2) + or 1.5 +
+_SPREAD = rf"([0-9])\s*((±|\+/-|\+-).*|\([0-9.,eE+−-]+\)\s*{_SIGN}?|{_SIGN})$"
+# Under the last problem these are totals. Above it, "Sum" or "Low rank" may be a problem's name.
+_FOOTER = re.compile(
+    r"(?i)^(sum|min|max|wins?|ties|draws|loss(es)?|[-+=≈~−–/ ]+)$|\b(rank(s|ing)?|friedman)$"
+)
 
 
 def read(
@@ -28,6 +35,7 @@ def read(
     if merged_cells:
         _fill_labels(layout)
     _drop_statistics(layout)
+    pooling.refuse_mixtures(layout)
     return _found(layout, label)
 
 
@@ -71,8 +79,10 @@ def _drop_statistics(layout: Layout) -> None:
         texts = table.body[name].filter(~table.body[name].str.contains(r"\d")).unique()
         marked = pl.col(name).is_in([text for text in texts if key(text) in STATISTICS])
         if name != str(layout.roles.get("run")):
-            # Above the last ordinary row, "Sum" or "Max" may be the name of a problem.
-            may_be_name = pl.col(name).is_in([text for text in texts if key(text) in _ALSO_NAMES])
+            footers = [text for text in texts if _FOOTER.search(text)]
+            may_be_name = pl.col(name).is_in(footers)
+            if layout.across:
+                marked |= may_be_name
             is_last = (~marked).fill_null(False).cum_sum(reverse=True) == 0
             marked &= incomplete & (is_last | ~may_be_name)
         is_total |= marked

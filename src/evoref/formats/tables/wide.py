@@ -1,0 +1,68 @@
+"""Which numeric columns of a wide table hold results, and which describe them."""
+
+import re
+from collections import defaultdict
+
+from evoref.errors import EvorefError
+from evoref.formats.tables.grid import Table
+from evoref.formats.tables.headings import MEANS, SETTINGS, STATISTICS, key, role_of
+
+_WORD_LAST = re.compile(r"(?P<name>.+?)[\s_.(\[-]+(?P<word>[^\W\d_]+)[.)\]]*")
+_WORD_FIRST = re.compile(r"(?P<word>[^\W\d_]+)[\s_.-]+(?P<name>.+)")
+_VARIANTS = {"best", "min", "step", "gen", "instance", "x", "d"}  # as in DE-best
+_MAY_BE_VARIANTS = {
+    *_VARIANTS,
+    *MEANS,
+    "worst",
+    "max",
+    "rank",
+    "sum",
+    "var",
+}  # GA-rank, if no other name has it
+
+
+def results(table: Table, numeric: list[int]) -> list[int]:
+    """Of DE_mean, DE_std and DE_time only the first holds results, and it is renamed DE."""
+    if sum(len(key(table.headings[i])) > 1 for i in numeric) > 1:
+        numeric = [i for i in numeric if key(table.headings[i]) not in SETTINGS] or numeric
+    families: dict[str, dict[int, str]] = defaultdict(dict)
+    for i in numeric:
+        name, word = _split(table.headings[i])
+        families[name][i] = word
+    several = sum(len(words) > 1 for words in families.values()) > 1
+    variants = {"", *(_VARIANTS if several else _MAY_BE_VARIANTS)}
+    kept: list[int] = []
+    for name, words in families.items():
+        roles = {i: role[0] if (role := role_of(word)) else None for i, word in words.items()}
+        holders = [i for i, word in words.items() if not word or roles[i] == "f"]
+        if len(words) == 1 or not holders or set(words.values()) <= variants:
+            kept += words
+            continue
+        if {"violation", "feasible"} & set(roles.values()):
+            raise EvorefError(
+                f"{table.name} has a column of violations beside the results of {name!r}. Give "
+                "each run a row of its own: optimizer,problem,run,f,violation."
+            )
+        if len(set(words.values())) < len(words):  # the same heading twice, which is refused later
+            kept += words
+            continue
+        column = min(holders, key=lambda i: _preference(words[i]))
+        table.headings[column] = name
+        table.means |= words[column] in MEANS
+        kept.append(column)
+    return sorted(kept)
+
+
+def _split(heading: str) -> tuple[str, str]:
+    """A name, and the word beside it that says what is measured, if there is one."""
+    for pattern in (_WORD_LAST, _WORD_FIRST):
+        if (m := pattern.fullmatch(heading)) and (
+            key(m["word"]) in STATISTICS or role_of(m["word"])
+        ):
+            return m["name"], key(m["word"])
+    return heading, ""
+
+
+def _preference(word: str) -> tuple[bool, bool, bool, bool]:
+    """The bare name, then a run's value, the mean, the median and the best."""
+    return bool(word), word in STATISTICS, word not in MEANS, word == "median"
