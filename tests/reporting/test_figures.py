@@ -11,9 +11,12 @@ from tests.analysis.samples import finals, results_of, searches, table_of
 
 @pytest.mark.parametrize("name", figures.__all__)
 def test_each_function_returns_a_figure_and_leaves_the_settings_alone(name):
+    drawn = searches("abc", 2, 5)
+    if name == "ablation":
+        drawn = evoref.ablate("de", "de(f=0.9)", ["ravber2025/f9"], runs=10, budget=200, jobs=1)
     with matplotlib.rc_context({"text.usetex": True, "font.size": 30}):
         before = dict(matplotlib.rcParams)
-        figure = getattr(figures, name)(searches("abc", 2, 5))
+        figure = getattr(figures, name)(drawn)
         assert isinstance(figure, matplotlib.figure.Figure)
         assert figure._repr_png_().startswith(b"\x89PNG")
         assert dict(matplotlib.rcParams) == before
