@@ -1,6 +1,6 @@
 """How often does a faithful implementation get `deviates`, over all checks together?
 
-    python benchmarks/audit_false_alarms.py references|numpy|pycma [--seeds 10] [--first 5000]
+    python benchmarks/audit_false_alarms.py references|numpy|everyday|pycma [--seeds 10]
 
 `pycma` needs `evoref setup author author@4.0.0`.
 """
@@ -15,11 +15,12 @@ import evoref
 from evoref.auditing.fingerprinting import ALGORITHMS
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
-from tests.auditing.plain import FAITHFUL
+from tests.auditing import everyday, plain
 
 GROUPS = {
     "references": [(name, name) for name in ALGORITHMS],
-    "numpy": FAITHFUL,
+    "numpy": plain.FAITHFUL,
+    "everyday": everyday.FAITHFUL,
     "pycma": [("author@4.0.0/cmaes", "cmaes"), ("author/cmaes", "cmaes")],
 }
 

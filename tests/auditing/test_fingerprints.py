@@ -9,7 +9,7 @@ from evoref import algorithms
 from evoref.auditing.bench import Bench
 from evoref.auditing.fingerprinting import fingerprint, nearest_presets
 from evoref.studies.optimizers import resolve
-from tests.auditing import plain
+from tests.auditing import everyday, plain
 
 
 def examined(optimizer, claim, **bench):
@@ -18,9 +18,9 @@ def examined(optimizer, claim, **bench):
         return fingerprint(bench, algorithms.optimizer(claim))
 
 
-def broken(name, old, new):
+def broken(name, old, new, module=plain):
     """A plain version with one piece of its source replaced."""
-    source, scope = inspect.getsource(plain), {}
+    source, scope = inspect.getsource(module), {}
     assert source.count(old) == 1
     exec(source.replace(old, new), scope)
     return scope[name]
@@ -146,6 +146,49 @@ def test_a_changed_number_is_named_and_nothing_else(algorithm, name, value):
 def test_a_bug_that_no_option_names_shows(name, old, new, check):
     claim = next(claim for version, claim in plain.FAITHFUL if version.__name__ == name)
     assert check in examined(broken(name, old, new), claim).findings
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "check"),
+    [
+        ("abc", "i = (i + 1) % size", "i = (i + 1) % (size - 1)", "onlooker_phase"),
+        ("abc", "choice([k for k in range(size)", "choice([k for k in range(1, size)", "partner"),
+        ("abc", "1 + abs(value)", "1 / (1 + abs(value))", "selection"),
+        ("pso", "if value < best:", "if value < best and i < size - 1:", "move"),
+        ("pso", "best = min(cost)", "best = min(cost[:-1])", "move"),
+        ("pso", "g = p[cost.index(best)].copy()", "g = x[cost.index(best)]", "move"),
+        ("pso", "    best = min(cost)", "    best, v = min(cost), [v[0]] * size", "velocity_init"),
+        ("pso", "    best = min(cost)", "    best, v = min(cost), p.copy()", "velocity_init"),
+    ],
+)
+def test_a_slip_that_touches_one_member_or_one_moment_shows(name, old, new, check):
+    assert check in examined(broken(name, old, new, everyday), name).findings
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "check"),
+    [
+        ("i, k = rng.integers(size,", "i, k = rng.integers(size - 1,", "selection"),
+        (
+            "rng.random(y.shape) < pm,",
+            "rng.random(y.shape) < pm * (np.arange(task.dim) > 0),",
+            "mutation",
+        ),
+    ],
+)
+def test_a_ga_that_leaves_out_a_member_or_a_coordinate(old, new, check):
+    assert check in examined(broken("ga_batch", old, new), "ga").findings
+
+
+def test_a_stall_test_may_count_an_unused_generation():
+    def wasteful(task):
+        task(plain.start(task, 30))
+        version(task)
+
+    version = broken("cmaes", "(1 - cs) ** (2 * t)", "(1 - cs) ** (2 * t + 2)", everyday)
+    case = examined(wasteful, everyday.TUTORIAL)
+    assert list(case.findings) == ["setup_calls"]
+    assert case.estimates["stall_test"].value == "norm"
 
 
 def test_values_that_are_handed_on_with_rounding_conform():

@@ -37,6 +37,19 @@ def counts_p(counts: ArrayLike, expected: ArrayLike | None = None) -> float:
     return float(special.chdtrc(max(len(cells) - 2 + rare.any(), 1), cells.sum()))
 
 
+def left_out(what: str, counts: np.ndarray, weights: ArrayLike = 1.0) -> str | None:
+    """The first member or coordinate that chance cannot have passed over, but that has no count.
+
+    An index that is off by one empties one cell among many, which Pearson's test hardly notices.
+    """
+    shares = np.broadcast_to(weights, counts.shape)
+    expected = shares * counts.sum() / max(shares.sum(), 1e-300)
+    if len(empty := np.flatnonzero((counts == 0) & (expected > np.log(len(counts) / P)))):
+        k = empty[0]
+        return f"{what} {k + 1} of {len(counts)} has none, where chance gives {expected[k]:.0f}"
+    return None
+
+
 def share_p(hits: float, trials: float, share: float) -> float:
     """The two-sided p-value of a binomial count."""
     k, n = int(hits), int(trials)

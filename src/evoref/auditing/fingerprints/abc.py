@@ -34,6 +34,7 @@ def examine(case: Case) -> None:
         return
     _greedy_choice(case, colony)
     _scouts(case, colony)
+    _outer_partners(case, colony)
 
 
 def _colony(case: Case) -> Colony:
@@ -148,9 +149,10 @@ def _greedy_choice(case: Case, colony: Colony) -> None:
         sources = np.vstack([tape.x[:size], tape.x[start : start + size]])
         return float(np.mean(lineage.nearest(tape.x[start + size :], sources) >= size)), tape
 
-    for after, wanted, kind in ((values / 2, True, "better"), (values * 2, False, "worse")):
+    answers = {"better": values / 2, "worse": values * 2, "better and negative": -1 - values}
+    for kind, after in answers.items():
         share, tape = taken(values, after)
-        if (share > 0.5) != wanted:
+        if (share > 0.5) != (kind != "worse"):
             evidence = f"{share:.0%} of later points come from visits that were {kind} ({tape})."
             return case.misfit(
                 "selection", "a better candidate replaces its source", "otherwise", evidence
@@ -197,6 +199,28 @@ def _rival(case: Case, colony: Colony, values: Vector) -> None:
         )
         return case.see("onlooker_rival", "source" if kept.mean() > 0.5 else "slot", said)
     case.skip("Onlookers hardly ever come.", "onlooker_rival")
+
+
+def _outer_partners(case: Case, colony: Colony) -> None:
+    """A tiny success moves a source, and then every visit in which it is the partner."""
+    bench, start, size = case.bench, colony.start, colony.size
+    lasting = "limit" in case.estimates and (case["limit"] == "dN-1" or case["limit"] >= 10)
+    if not (bench.repeatable and lasting) or bench.merge or "selection" in case.findings:
+        return
+    dim = colony.dim if colony.whole else 2
+    failing = freeze(start + 10 * size, colony.opening(np.linspace(1, 2, size)))
+    for k in (0, size - 1):  # those that an index off by one leaves out
+        moved = failing.copy()
+        moved[start + k] = failing[k] * (1 - 1e-9)
+        for _ in range(10):
+            seed = bench.seed()
+            tape, twin = (bench.tape(cube(dim), answers, seed) for answers in (failing, moved))
+            others = np.not_equal(abc_cycles.founders(tape, start, colony.whole), k)
+            if (tape.x != twin.x)[others].any():
+                break
+        else:
+            evidence = f"In 10 pairs of runs, moving it changed no visit to another ({tape})."
+            return case.unnamed("partner", f"never source {k + 1} of {size}", evidence)
 
 
 def _scouts(case: Case, colony: Colony) -> None:
@@ -251,7 +275,7 @@ def _scouts(case: Case, colony: Colony) -> None:
         (low, high),
     )
     recent = [(tape.f[slots], np.array(picks, int)) for slots, picks in fitting.onlookers]
-    abc_onlookers.check(case, recent[:: max(len(recent) // 12, 1)], tape)
+    abc_onlookers.check(case, recent[:: max(len(recent) // 30, 1)], tape)
 
     # Every employed visit of one cycle succeeds. If that zeroes the counters, scouts come later.
     first_scout = next((k for k in range(start, len(family)) if family[k] == k), len(family))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from evoref.auditing.case import Case, P
-from evoref.auditing.fit import counts_p
+from evoref.auditing.fit import counts_p, left_out
 from evoref.auditing.replay import Values, name_options
 from evoref.core.state import Vector
 
@@ -69,6 +69,7 @@ def check(case: Case, phases: list[Phase], where: object) -> None:
     size = len(phases[0][0])
     groups, bins = min(size, 10), np.arange(size) * min(size, 10) // size
     seen, expected = np.zeros((2, 2, groups))
+    each, due = np.zeros((2, size))
     for f, picks in phases:
         p = chances(case["onlooker_weight"], f)
         mean = p * len(picks) / p.sum()
@@ -77,17 +78,16 @@ def check(case: Case, phases: list[Phase], where: object) -> None:
             visits = case.rng.random((40, rounds * size)) < np.tile(p, rounds)
             visits &= visits.cumsum(axis=1) <= len(picks)
             mean = visits.reshape(40, rounds, size).sum(axis=1).mean(axis=0)
+        each, due = each + np.bincount(picks, minlength=size), due + mean
         for k, group in enumerate((bins[np.argsort(np.argsort(f))], bins)):
             seen[k] += np.bincount(group[picks], minlength=groups)
             expected[k] += np.bincount(group, mean, groups)
+    rule = "visits by the sources' chances"
+    if why := left_out("source", each, due):
+        evidence = f"Of {each.sum():,.0f} onlookers, {why} ({where})."
+        case.misfit("onlooker_phase", rule, "a source that is never visited", evidence)
     for k, order in enumerate(("best to worst", "first to last")):
         if counts_p(seen[k], expected[k]) < P:
             counts, wanted = (", ".join(f"{c:.0f}" for c in row[k]) for row in (seen, expected))
             evidence = f"Visits to the sources from {order}: {counts}, against {wanted} ({where})."
-            case.misfit(
-                "onlooker_phase",
-                "visits by the sources' chances",
-                "other shares",
-                evidence,
-                OPTIONS,
-            )
+            case.misfit("onlooker_phase", rule, "other shares", evidence, OPTIONS)

@@ -90,6 +90,7 @@ def _changes(case: Case) -> dict[str, Sequence[Any]]:
 def _best_update(case: Case, twins: Twins) -> tuple[float, Vector, dict[str, Any]]:
     """Change one option at a time while that helps; if it ends in no fit, try them all."""
     o, changes = {**case.values, "later": False, "tilt": 1}, _changes(case)
+    o["head_start"] = case.bench.skip // case["population"]  # most codes take t from the calls
     residual, guess = fit(twins, o, cmaes_replay.first_guess(twins))
     everything = [dict(zip(changes, row, strict=True)) for row in product(*changes.values())]
     for exhaustive in (False, True):

@@ -99,7 +99,7 @@ def replay(twins: Twins, o: Values, guesses: np.ndarray) -> Replayed:
         gain = np.sqrt(k.c_sigma * (2 - k.c_sigma) * k.mu_e)
         p_sigma = (1 - k.c_sigma) * p_sigma + gain * (inverse_root @ step[..., None])[..., 0]
         norm = np.linalg.norm(p_sigma, axis=-1)
-        stall = norm / np.sqrt(1 - (1 - k.c_sigma) ** (2 * t + 2))
+        stall = norm / np.sqrt(1 - (1 - k.c_sigma) ** (2 * (t + 1 + o.get("head_start", 0))))
         h = (stall < thresholds(d, k.chi).get(o["stall_test"], np.inf))[..., None]
         p_c = (1 - k.c_c) * p_c + h * np.sqrt(k.c_c * (2 - k.c_c) * k.mu_e) * step
         own = np.where(w < 0, w * d / (np.sqrt(lengths) + 1e-9) ** 2, w)

@@ -10,7 +10,7 @@ from evoref.auditing import lineage, opening, repairs
 from evoref.auditing.bench import NoGrip, cube, drift, freeze, uneven
 from evoref.auditing.case import Case, P
 from evoref.auditing.fingerprints.de_trials import State, Trial, replay, take_apart
-from evoref.auditing.fit import counts_p, share_p
+from evoref.auditing.fit import counts_p, left_out, share_p
 from evoref.auditing.replay import Values, name_options
 from evoref.auditing.tape import Tape
 
@@ -234,9 +234,9 @@ def _donors(case: Case, tape: Tape, trials: list[Trial]) -> None:
         rule = "independent" if same.any() else "distinct_any" if own else "distinct"
     case.see("donors", rule, said)
     offsets = np.bincount(((picks - slots[:, None]) % n).ravel(), minlength=n)[1:]
-    unused = np.flatnonzero((by_rank == 0) & (weights * picks.size / weights.sum() > 14))
-    if len(unused) or min(counts_p(by_rank, weights), counts_p(offsets)) < P:
-        never = f"{len(unused)} of the members are never drawn. " if len(unused) else ""
+    unused = left_out("the member with rank", by_rank, weights)
+    if unused or min(counts_p(by_rank, weights), counts_p(offsets)) < P:
+        never = f"Of the draws, {unused}. " if unused else ""
         case.unnamed("donors", "members are not drawn evenly", never + said)
 
 

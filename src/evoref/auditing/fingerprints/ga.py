@@ -8,7 +8,7 @@ from evoref.auditing.bench import NoGrip, cube, freeze
 from evoref.auditing.case import Case, P
 from evoref.auditing.fingerprints import ga_operators, ga_pairs
 from evoref.auditing.fingerprints.ga_pairs import Brood
-from evoref.auditing.fit import counts_p
+from evoref.auditing.fit import counts_p, left_out
 from evoref.core.state import Vector
 
 _CHILDREN = 3000  # that are measured: enough to tell 5% in pc, pm and either η
@@ -130,6 +130,11 @@ def _tournament(
         return case.misfit(
             "selection", "tournaments", "other shares by rank", evidence, _TOURNAMENT
         )
+    places = np.bincount(np.concatenate([b.member for b in broods]), minlength=n)
+    due = np.sum([_wins(n, "independent", size)[b.ranking] for b in broods], axis=0)
+    if why := left_out("member", places, due):
+        evidence = f"Of {places.sum():,} tournaments won, {why} ({where})."
+        case.misfit("selection", "tournaments", "a member that is never a parent", evidence)
     if np.mean(counts.max(axis=1) <= size) > 0.9:
         return case.see("tournament", "permutation", f"Nobody wins over {size} times. {said}")
     scores = {rule: likelihood(rule, size) for rule in rules}

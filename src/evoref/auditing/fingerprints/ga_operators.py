@@ -5,7 +5,7 @@ from scipy import optimize, special
 
 from evoref.auditing.case import Case, P
 from evoref.auditing.fingerprints.ga_pairs import Brood
-from evoref.auditing.fit import check_fit, counts_p, share_p
+from evoref.auditing.fit import check_fit, counts_p, left_out, share_p
 from evoref.auditing.lineage import same
 from evoref.core.state import Vector
 
@@ -28,6 +28,7 @@ def crossover(case: Case, broods: list[Brood], mutating: float, where: object) -
     error = np.sqrt((rate * (1 - rate) + 1 / both.size) / both.size) + 0.0005
     said = f"In {len(c1):,} pairs, {both.mean():.2%} of the coordinates changed in both ({where})."
     case.measure("sbx_gene_rate", rate, error, said)
+    _every_coordinate(case, "crossover", both, where)
 
     c1, c2, p1, p2 = (a[both][:200_000] for a in (c1, c2, p1, p2))
     low, high, half = np.minimum(p1, p2), np.maximum(p1, p2), np.abs(p1 - p2) / 2
@@ -95,12 +96,20 @@ def mutation(case: Case, broods: list[Brood], where: object) -> float:
         case.skip("Every coordinate crosses, so mutations cannot be told apart.", *_RATES, *_SIZES)
         return case["pm"]
     _rate(case, n, k, dim, where)
+    mutated = np.concatenate([m[1] for m in masks if m[1].shape[1] == dim[0]])
+    _every_coordinate(case, "mutation", mutated, where)
     x, new = (
         np.concatenate([getattr(b, a)[m[1]] for b, m in zip(broods, masks, strict=True)])
         for a in ("parents", "children")
     )
     _size(case, x, new, where)
     return float(k[dim == dim[0]].sum() / n[dim == dim[0]].sum())
+
+
+def _every_coordinate(case: Case, check: str, changed: np.ndarray, where: object) -> None:
+    if why := left_out("coordinate", changed.sum(axis=0)):
+        evidence = f"Of {changed.sum():,} changes by {check}, {why} ({where})."
+        case.misfit(check, "one chance for all coordinates", "one that is left out", evidence)
 
 
 def _rate(case: Case, n: np.ndarray, k: np.ndarray, dim: np.ndarray, where: object) -> None:

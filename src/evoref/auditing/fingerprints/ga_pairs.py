@@ -13,9 +13,14 @@ class Brood(NamedTuple):
 
     children: Matrix
     parents: Matrix  # each child's own, whose values it keeps where nothing changes them
-    rank: np.ndarray  # of that parent, from 0
+    member: np.ndarray  # that parent's place in the population
+    ranking: np.ndarray  # of all members, from 0
     sibling: np.ndarray  # −1 for a child that was not crossed, or has none on the tape
     crossed: np.ndarray
+
+    @property
+    def rank(self) -> np.ndarray:
+        return self.ranking[self.member]
 
     @property
     def changed(self) -> np.ndarray:
@@ -52,8 +57,8 @@ def brood(u: Matrix, values: np.ndarray, size: int, length: int) -> Brood:
     crossed = paired.copy()
     if paired.any():
         crossed |= counts > 0.75 * np.median(counts[paired])
-    rank = np.argsort(np.argsort(values[:size]))[own]
-    return Brood(children, u[own], rank, np.where(paired, sibling, -1), crossed)
+    ranking = np.argsort(np.argsort(values[:size]))
+    return Brood(children, u[own], own, ranking, np.where(paired, sibling, -1), crossed)
 
 
 def generation_length(u: Matrix, size: int) -> int | None:

@@ -49,7 +49,7 @@ def examine(case: Case) -> None:
             reading.no_grip = str(reason)
         if not reading.no_grip and "move" not in reading.findings:
             vars(case).update(vars(reading))
-            return
+            return pso_start.check_outer_particles(case)
 
 
 def _flight(case: Case, space: Space, tape: Tape, follows: np.ndarray | None, settled: str) -> None:
@@ -136,6 +136,8 @@ def _coefficients(case: Case, moves: Moves, model: Model, tape: Tape) -> Model:
     """Which coordinates are safe depends on the answer, so the estimate is refined in turns."""
     calm = (np.abs(moves.x[0] - 0.5) < 0.15) & (np.abs(moves.social[0]) < 0.02)
     reach = 1.2 * np.quantile(np.abs(moves.step[0][calm]), 0.97) if calm.sum() > 20 else 0.4
+    if calm.sum() > 20:  # a first velocity that grows with the position is largest at the walls
+        reach += 0.35 * max(np.polyfit(moves.x[0][calm], moves.step[0][calm], 1)[0], 0)
     for _ in range(3):
         model = replace(model, start=reach / max(abs(model.w), 1e-3))
         s = pso_moves.steps(moves, model.padded(1.04).masks(moves)[1], 10**6, case.rng)

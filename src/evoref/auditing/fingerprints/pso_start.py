@@ -115,6 +115,29 @@ def see_topology(case: Case, u: Matrix, tape: Tape) -> np.ndarray | None:
     return follows
 
 
+def check_outer_particles(case: Case) -> None:
+    """A record by the first or last particle, which an index off by one leaves out, moves all."""
+    bench, n = case.bench, case["population"]
+    if not bench.repeatable or case["topology"] != "global" or abs(case["c2"]) < 0.05:
+        return
+    answers = freeze(5 * n, np.linspace(1, 2, n))
+    answers[n // 2] = 0.5
+    for call in (n, 2 * n - 1, *[n - 1] * (case["leader_init"] != "worst" and n > 2)):
+        seed, record = bench.seed(), np.where(np.arange(5 * n) == call, 0.1, answers)
+        tape, twin = (bench.tape(cube(30), script, seed) for script in (answers, record))
+        if (tape.x == twin.x)[np.arange(5 * n) % n != call % n].all():
+            evidence = f"A record at call {call + 1} changes no other particle's moves ({tape})."
+            observed = f"particle {call % n + 1} of {n} is passed over"
+            return case.misfit("move", "g is the best of all particles", observed, evidence)
+
+
+def _likeness(values: Matrix, used: np.ndarray, axis: int) -> float:
+    """The correlation of two used values that lie on one line along the axis."""
+    centred, counts = np.where(used, values - values[used].mean(), 0), used.sum(axis=axis)
+    products = (centred.sum(axis=axis) ** 2).sum() - (centred**2).sum()
+    return float(products / max((counts * (counts - 1)).sum(), 200) / values[used].var())
+
+
 def see_first_velocity(
     case: Case, model: Model, first: list[tuple[Space, Moves]], where: Tape
 ) -> None:
@@ -144,14 +167,23 @@ def see_first_velocity(
     if size[-1] < 1e-3:
         return case.see("velocity_init", "zero", said)
     near = safe & (np.abs(pull) < size[-1]) & (np.abs(x - 0.5) < 0.3)
-    rest = ((step - pull / 2) / model.w)[near]
-    if np.corrcoef(x[near], rest)[0, 1] < -max(0.2, 5 / np.sqrt(near.sum())):
+    rest = (step - pull / 2) / model.w
+    outward = np.corrcoef(x[near], rest[near])[0, 1] / max(0.2, 5 / np.sqrt(near.sum()))
+    if outward < -1:
         return case.see("velocity_init", "half_gap", said + " They point to the centre.")
+    if outward > 1:
+        case.skip("It depends on the position.", "v_init")
+        return case.unnamed("velocity_init", "one that grows with the position", said)
     if abs(model.w) * size[-1] > 1.3 * reach:
         expected = "first steps towards the best initial point"
         return case.misfit(
             "move", expected, "steps towards another", said, ["velocity_init", "v_init"]
         )
+    for axis, sharers in enumerate(("particles", "coordinates")):
+        if (alike := _likeness(rest, near, axis)) > 0.4:
+            case.skip("The draws are not independent.", "v_init")
+            said = f"Between {sharers}, first velocities correlate by {alike:.2f} ({where})."
+            return case.unnamed("velocity_init", f"one draw that {sharers} share", said)
     backwards = np.mean(excess[safe] < -0.05 * size[-1]) > 0.1 * np.mean(size > 0.05 * size[-1])
     case.see("velocity_init", "uniform" if backwards else "positive", said)
     # The largest of many values lies just under their limit, by about the gap to the next ones.
