@@ -20,6 +20,7 @@
 //
 // [pso]
 // entry = "PSO"
+// notes = ["If the first particle starts as the best, the global best moves with it until beaten."]
 // constraints = "calculateConstrains, whose violation it compares first"
 // ///
 import java.util.Arrays;

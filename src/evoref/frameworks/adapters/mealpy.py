@@ -26,7 +26,10 @@
 # ranges.w = [1e-6, 0.999999]
 # ranges.c1 = [1e-6, 4.99999]
 # ranges.c2 = [1e-6, 4.99999]
-# notes = ["c1 has no effect: a particle moves only to a better point, so it is at its own best."]
+# notes = [
+#   "c1 has no effect: a particle moves only to a better point, so it is at its own best.",
+#   "Positions and first velocities come from two generators with one seed, so they are alike.",
+# ]
 # ///
 from __future__ import annotations
 

@@ -10,6 +10,7 @@
 //
 // [ga]
 // entry = "GeneticAlgorithm with SBX and PM"
+// notes = ["Its SBX swaps the uncrossed variables too, each with chance 1/2."]
 // constraints = "its LessThanOrEqual constraints, whose violation it compares first"
 // ///
 import org.moeaframework.algorithm.single.DifferentialEvolution;
