@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tools.doc_tables import regenerated
+from scripts.doc_tables import regenerated
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -70,4 +70,4 @@ def test_links_lead_to_files(page):
 @each_page
 def test_generated_tables_are_current(page):
     text = page.read_text("utf-8")
-    assert regenerated(text) == text, "run: python tools/doc_tables.py"
+    assert regenerated(text) == text, "run: python scripts/doc_tables.py"

@@ -37,9 +37,10 @@ FAMILY_ALPHA = 0.01
 def test_results_are_statistically_equal_to_the_published_runs(label, name):
     file = "trace_final_values" if label in BY_TRACE else "final_values"
     published = pl.read_parquet(shared(f"study/{file}.parquet")).filter(implementation=label)
+    runs = 50 if name.startswith("cmaes") else 200  # as many as are cheap: they add power
     for member in PROBLEMS:
         problem = evoref.problem(f"ravber2025/{member}")
-        seeds = [run_seed(1, problem.name, run) for run in range(1, 51)]  # the study's default
+        seeds = [run_seed(1, problem.name, run) for run in range(1, runs + 1)]
         ours = [
             play(algorithms.optimizer(name), problem, 15_000, seed, accept_outside=True).f
             for seed in seeds

@@ -35,6 +35,8 @@ class Replay(Child):
     def terminate(self):
         pass
 
+    linger = terminate
+
     def ending(self):
         return ""
 

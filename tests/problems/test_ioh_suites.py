@@ -61,9 +61,9 @@ def test_what_ioh_lacks_is_refused(name, cause):
         evoref.problem(name)
 
 
-def test_without_ioh_the_message_names_the_extra(monkeypatch):
+def test_without_ioh_the_message_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "ioh", None)
-    with pytest.raises(evoref.EvorefError, match=r"evoref\[ioh\]"):
+    with pytest.raises(evoref.EvorefError, match="pip install ioh"):
         from_ioh.build(catalogue.find("bbob/f1"))
 
 

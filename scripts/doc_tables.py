@@ -1,6 +1,6 @@
 """Rewrite the manual's generated tables from the algorithms' own definitions.
 
-    python tools/doc_tables.py
+    python scripts/doc_tables.py
 
 A table stands between `<!-- parameters of de -->` or `<!-- presets of de -->` and `<!-- end -->`.
 """
