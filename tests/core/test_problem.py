@@ -1,6 +1,7 @@
 import pickle
 
 import cloudpickle
+import numba
 import numpy as np
 import pytest
 
@@ -23,6 +24,9 @@ def total(x):
         (("p", total, [0], [1]), {"inequalities": [total]}, "one function"),
         (("p", total, [0], [1]), {"discrete": {1: [0]}}, "indices 0..0"),
         (("p", total, [0], [1]), {"discrete": {0: [0, 2]}}, "all from 0.0 to 1.0"),
+        (("p", total, [0], [1]), {"discrete": [0]}, "index and values"),
+        (("p", total, [0], [1]), {"discrete": {0: 1}}, "index and values"),
+        (("p", total, [0], [1]), {"x_star": [[0], [1]]}, "1 coordinates"),
         (("p", total, [0], [1]), {"f_star": np.nan}, "f_star must be a finite"),
         (("p", total, [0], [1]), {"noise": -1}, "at least 0"),
         (("p", total, [0], [1]), {"x_star": [1, 2]}, "1 coordinates"),
@@ -83,3 +87,31 @@ def test_problems_travel_without_their_addresses():
         value = problem.evaluate(problem.upper).f
         assert pickle.loads(dump(problem)).evaluate(problem.upper).f == value
     assert "layout" not in vars(pickle.loads(cloudpickle.dumps(mine)))
+
+
+def test_a_masked_value_is_undefined_and_not_zero():
+    point = evoref.Problem("p", lambda x: np.ma.log(x).sum(), [-2], [2]).evaluate([-1])
+    assert np.isnan(point.f)
+    assert not point.feasible
+
+
+@pytest.mark.parametrize("kind", ["inequalities", "equalities"])
+def test_a_constraint_written_as_a_comparison_is_refused(kind):
+    with pytest.raises(evoref.EvorefError, match="True or False"):
+        evoref.Problem("p", total, [0], [1], **{kind: lambda x: [x[0] <= 1]}).evaluate([0])
+
+
+def test_a_compiled_objective_divides_by_zero_as_it_does_by_itself():
+    objective = numba.njit(lambda x: 1 / x[0])
+    for call in (evoref.Problem("p", objective, [0], [1]).evaluate, objective):
+        with pytest.raises(ZeroDivisionError):
+            call(np.zeros(1))
+
+
+def test_discrete_values_that_are_set_later_are_checked_too():
+    problem = evoref.Problem("p", total, [0], [9])
+    problem.discrete = {0: [9, 1, 5]}
+    assert problem.evaluate([4]).f == 5
+    problem.discrete = {7: [1]}
+    with pytest.raises(evoref.EvorefError, match="indices 0"):
+        problem.evaluate([4])

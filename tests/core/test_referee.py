@@ -69,7 +69,22 @@ def test_an_optimiser_that_catches_everything_and_goes_on_gets_the_budget(caught
             with contextlib.suppress(caught):
                 task(task.rng.uniform(-1, 1, (30, 2)))
 
-    for optimizer in (stubborn, suppressing):
+    def safely(task):
+        try:
+            return task(task.rng.uniform(-1, 1, 2))
+        except caught:
+            return np.inf
+
+    def nested(task):
+        while True:
+            try:
+                with contextlib.suppress(caught):
+                    while True:
+                        safely(task)
+            except caught:
+                continue
+
+    for optimizer in (stubborn, suppressing, nested):
         outcome = play(optimizer, KINDS[kind](), 100, 1)
         assert (outcome.status, outcome.evaluations) == ("ok", 100)
 
@@ -264,3 +279,11 @@ def test_an_objectives_exception_passes_through_a_compiled_run(wrap):
     outcome = play(algorithms.optimizer("de"), square(wrap(objective)), 2000, 1)
     assert outcome.status == "error"
     assert isinstance(outcome.error, KeyError)
+
+
+def test_an_error_that_is_its_own_cause_is_an_outcome():
+    def failing(task):
+        error = ValueError("again")
+        raise error from error
+
+    assert play(failing, square(), 2, 1).status == "error"

@@ -8,7 +8,7 @@ from evoref import names
 from evoref.algorithms.algorithm import Algorithm
 from evoref.algorithms.configuration import Configuration
 from evoref.algorithms.presets import presets
-from evoref.errors import unknown
+from evoref.errors import EvorefError, unknown
 
 _MACHINERY = ("algorithm", "configuration", "operators", "parameters", "presets")
 
@@ -34,7 +34,8 @@ def optimizer(text: str) -> Configuration:
     """The reference or preset that a name such as `de(f=0.7)` or `de-like-pymoo` stands for."""
     base, given = names.parse(text)
     if not knows(base):
-        raise unknown("optimiser", base, [*references(), *presets()])
+        error = unknown("optimiser", base, [*references(), *presets()])
+        raise EvorefError(f"{error} `evoref list optimizers` shows them all.")
     if base.lower() in references():
         return Configuration(algorithm(base.lower()), given)
     preset = presets()[base.lower()]

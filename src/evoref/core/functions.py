@@ -104,7 +104,9 @@ def compiled(functions: PythonFunctions) -> Formula | None:
         write_h(z, c)
         return objective(z)
 
-    function = Entry(users_formula, FORMULA, _nrt=True, fastmath=False, no_cpython_wrapper=True)
+    # The user's functions inherit these, even for later calls, so they are Numba's defaults.
+    usual = {"_nrt": True, "fastmath": False, "error_model": "python"}
+    function = Entry(users_formula, FORMULA, no_cpython_wrapper=True, **usual)
     try:
         function.address  # noqa: B018
     except NumbaError:  # such as an objective that returns an array: Python can still call it

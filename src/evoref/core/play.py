@@ -138,8 +138,10 @@ def _verdict(raised: BaseException, timeout: float | None) -> tuple[str, str | N
     return "error", "".join(traceback.format_exception(raised)).rstrip()
 
 
-def _caused_by(raised: BaseException | None, stop: type[BaseException]) -> bool:
+def _caused_by(raised: BaseException | None, stop: type[BaseException], depth: int = 0) -> bool:
     """Frameworks wrap what a callback raises in errors of their own, or in groups."""
+    if raised is None or depth > 20:  # `raise error from error` makes a cycle
+        return False
     if isinstance(raised, BaseExceptionGroup):
-        return all(_caused_by(member, stop) for member in raised.exceptions)
-    return raised is not None and (isinstance(raised, stop) or _caused_by(raised.__cause__, stop))
+        return all(_caused_by(member, stop, depth + 1) for member in raised.exceptions)
+    return isinstance(raised, stop) or _caused_by(raised.__cause__, stop, depth + 1)

@@ -1,10 +1,10 @@
 """Points on their way in, and evaluations on their way out."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from evoref.core.state import Matrix
+from evoref.core.state import Matrix, Vector
 from evoref.errors import EvorefError
 
 
@@ -31,6 +31,8 @@ class Evaluation(NamedTuple):
 def real_array(value: object, what: str) -> np.ndarray:
     """`value` as C-ordered doubles. Text, None and complex numbers are refused, not coerced."""
     try:
+        if isinstance(value, np.ndarray) and hasattr(value, "filled"):  # masked means undefined
+            value = cast(Any, value).astype(np.float64).filled(np.nan)
         array = np.ascontiguousarray(value)
         if array.dtype.kind == "O" and all(hasattr(v, "__float__") for v in array.flat):
             return array.astype(np.float64)
@@ -39,6 +41,13 @@ def real_array(value: object, what: str) -> np.ndarray:
     if array.dtype.kind not in "fiub":
         raise EvorefError(f"{what} must be real numbers, not {value!r:.80}.")
     return array.astype(np.float64, copy=False)
+
+
+def as_point(x: object, dim: int, what: str) -> Vector:
+    point = real_array(x, what)
+    if point.shape != (dim,):
+        raise EvorefError(f"{what} must have {dim} coordinates, but has shape {point.shape}.")
+    return point.copy()
 
 
 def as_rows(x: object, dim: int) -> tuple[Matrix, bool]:

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from evoref import limits
 from evoref.core.functions import Formula, Function, PythonFunctions, compiled
-from evoref.core.points import Evaluation, as_rows, real_array
+from evoref.core.points import Evaluation, as_point, as_rows, real_array
 from evoref.core.referee import Layout, Referee
 from evoref.core.state import Matrix, Vector
 from evoref.errors import EvorefError
@@ -58,9 +58,9 @@ class Problem:
         self.maximize, self.vectorized = bool(maximize), bool(vectorized)
         self.lower, self.upper = _box(lower, upper)
         self.dim = len(self.lower)
-        self.discrete = self._allowed_values(discrete or {})
+        self.discrete = {} if discrete is None else self._allowed_values(discrete)
         self.f_star = None if f_star is None else _finite("f_star", f_star)
-        self.x_star = None if x_star is None else as_rows(x_star, self.dim)[0][0].copy()
+        self.x_star = None if x_star is None else as_point(x_star, self.dim, "x_star")
         self.tolerance = _finite("tolerance", tolerance, low=0)
         self.noise = _finite("noise", noise, low=0)
 
@@ -104,6 +104,7 @@ class Problem:
 
     @cached_property
     def layout(self) -> Layout:
+        vars(self)["discrete"] = self._allowed_values(self.discrete)  # it may have been reassigned
         return Layout(self)
 
     def _count(self, constraints: Function | None) -> int:
@@ -114,6 +115,11 @@ class Problem:
             x[0, index] = values[len(values) // 2]
         returned = constraints(x if self.vectorized else x[0])
         values = real_array(returned, f"What the constraints of {self.name!r} return")
+        if values.size and np.asarray(returned).dtype == bool:
+            raise EvorefError(
+                f"The constraints of {self.name!r} return True or False. They must return numbers "
+                "that say by how much: for a ≤ b or a = b, return a - b."
+            )
         if self.vectorized and len(values) != 1:  # a square batch could not tell it later
             raise EvorefError(
                 f"For one row, the constraints of {self.name!r} returned shape {values.shape}. "
@@ -122,6 +128,11 @@ class Problem:
         return values.size
 
     def _allowed_values(self, discrete: Mapping[int, Iterable[float]]) -> dict[int, Vector]:
+        if not isinstance(discrete, Mapping) or not all(map(np.iterable, discrete.values())):
+            raise EvorefError(
+                "discrete gives each such variable's index and values, as {0: [1, 2, 5]}, "
+                f"not {discrete!r:.80}."
+            )
         allowed: dict[int, Vector] = {}
         for index, given in discrete.items():
             if not isinstance(index, Integral) or not 0 <= index < self.dim:

@@ -158,7 +158,7 @@ class Referee:
             if now > self.deadline:
                 self.timed_out = True
                 self._refuse(RunTimeout)
-            if state["traced"] == len(self._trace):
+            if state["traced"] == state["trace_rows"]:
                 self._set_trace(np.concatenate([self._trace, self._trace]))
             else:
                 scale = min(_PAUSE_SECONDS / max(now - self._paused, 1e-9), 32.0)
@@ -169,7 +169,7 @@ class Referee:
     def _refuse(self, stop: type[BaseException]) -> NoReturn:
         self._refusals += 1
         if self._refusals > unwinding.PATIENCE:
-            unwinding.raise_in_handler(stop)
+            unwinding.raise_in_handler(stop, in_every=self._refusals > 2 * unwinding.PATIENCE)
         raise stop
 
     def _set_trace(self, trace: Matrix) -> None:

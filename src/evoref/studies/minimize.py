@@ -12,7 +12,7 @@ from evoref import algorithms, limits, names, problems
 from evoref.core.functions import Function
 from evoref.core.optimizer import Optimizer
 from evoref.core.play import Outcome, play, run_seed
-from evoref.core.points import as_rows, real_array
+from evoref.core.points import as_point, real_array
 from evoref.core.problem import Problem
 from evoref.errors import EvorefError
 from evoref.studies import optimizers, scipy_constraints
@@ -59,7 +59,7 @@ def minimize(
         problem = Problem(
             "minimize",
             (lambda x: fun(x, *args)) if args else fun,
-            *_box(bounds),
+            *_box(bounds, x0),
             inequalities=g,
             equalities=h,
             discrete=discrete,
@@ -77,8 +77,10 @@ def minimize(
     return _result(outcome, problem, player.name)
 
 
-def _box(bounds: ArrayLike | Bounds | None) -> tuple[Any, Any]:
+def _box(bounds: ArrayLike | Bounds | None, x0: ArrayLike | None) -> tuple[Any, Any]:
     if isinstance(bounds, Bounds):
+        if x0 is not None and bounds.lb.size == 1:  # as in SciPy, it holds for every variable
+            return np.full(real_array(x0, "x0").size, bounds.lb), bounds.ub.item()
         return bounds.lb, bounds.ub
     pairs = real_array([] if bounds is None else bounds, "bounds")
     if pairs.ndim != 2 or pairs.shape[1] != 2:
@@ -101,7 +103,7 @@ def _optimizer(spec: optimizers.Spec | None, problem: Problem, x0: ArrayLike | N
     if "sigma" not in given:
         settings |= {"sigma": 0.25, "initial_scale": "box"}
     if x0 is not None:
-        settings["x0"] = tuple(as_rows(x0, problem.dim)[0][0].tolist())
+        settings["x0"] = tuple(as_point(x0, problem.dim, "x0").tolist())
     return algorithms.optimizer(names.spell("cmaes", settings | given))
 
 
