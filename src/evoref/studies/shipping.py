@@ -16,13 +16,11 @@ from importlib.util import spec_from_file_location
 from pathlib import Path
 from typing import ClassVar
 
-import cloudpickle
-
 from evoref._version import __version__
 from evoref.errors import EvorefError
 from evoref.frameworks.adapter import Adapter
 from evoref.paths import cache_folder
-from evoref.studies import usercode
+from evoref.studies import pickling, usercode
 from evoref.studies.fingerprint import Fingerprint
 from evoref.studies.playing import Player
 from evoref.studies.process import Parcel
@@ -34,7 +32,7 @@ def pack(player: Player, fingerprints: Sequence[Fingerprint]) -> Parcel:
     files = {name: path for mark in fingerprints for name, path in mark.files.items()}
     code = {name: (str(path), usercode.source(name, path)) for name, path in files.items()}
     try:
-        pickled = _by_value(player, list(files))
+        pickled = pickling.dumps(player, files)
     except Exception as error:  # pickling runs the objects' own code, which may raise anything
         unambiguous = all(mark.files.items() <= files.items() for mark in fingerprints)
         pickled = _by_reference(player, error if not unambiguous else None)
@@ -54,7 +52,7 @@ def unpack(data: bytes) -> Player:
     for name in imported:  # for what they set up; their data files may not be on this machine
         with contextlib.suppress(Exception, SystemExit):
             import_module(name)
-    player = pickle.loads(pickled)
+    player = pickling.loads(pickled)
     for name, version in _frameworks(player).items():
         if version != frameworks[name]:
             raise EvorefError(f"Its {name} is version {version}, not {frameworks[name]}.")
@@ -66,30 +64,17 @@ def _frameworks(player: Player) -> dict[str, str]:
     return {o.name: o.describe().version for o in player.optimizers if isinstance(o, Adapter)}
 
 
-def _by_value(player: Player, modules: list[str]) -> bytes:
-    registered = cloudpickle.list_registry_pickle_by_value()
-    ours = [sys.modules[n] for n in modules if n in sys.modules and n not in registered]
-    try:
-        for module in ours:
-            cloudpickle.register_pickle_by_value(module)
-        return cloudpickle.dumps(player)
-    finally:
-        for module in ours:
-            with contextlib.suppress(ValueError):
-                cloudpickle.unregister_pickle_by_value(module)
-
-
 def _by_reference(player: Player, failure: Exception | None) -> bytes:
     culprit = "The study"
     named = [*zip(player.labels, player.optimizers, strict=True)]
     try:
         for name, item in [*named, *((problem.name, problem) for problem in player.problems)]:
             culprit = name
-            cloudpickle.dumps(item)
+            pickling.dumps(item, {})
         culprit = "The study"
         if failure:
             raise failure
-        return cloudpickle.dumps(player)
+        return pickling.dumps(player, {})
     except Exception as error:
         raise EvorefError(
             f"{culprit} cannot be sent to worker processes: {error}. Create that object inside "
