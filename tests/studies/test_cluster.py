@@ -127,3 +127,5 @@ def test_an_address_with_no_scheduler_is_explained(monkeypatch):
         address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
         with pytest.raises(evoref.EvorefError, match="Cannot reach a Dask scheduler"):
             evoref.run("de", F9, budget=10, scheduler=address)
+        with pytest.raises(evoref.EvorefError, match="tcp://HOST:PORT"):
+            evoref.run("de", F9, budget=10, scheduler=address.replace("tcp", "http"))

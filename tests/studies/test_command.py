@@ -1,5 +1,7 @@
 """`evoref run` and `evoref merge`, as processes."""
 
+import contextlib
+import os
 import signal
 
 import psutil
@@ -83,3 +85,55 @@ def test_a_stopped_study_leaves_no_worker_and_resumes(tmp_path, how):
     assert set(store.read(out).runs["status"]) == {"ok"}
     study = {"runs": 12, "budget": 30, "jobs": 1}
     assert_same(evoref.run(spec, F9, **study, out=out), evoref.run(spec, F9, **study))
+
+
+SMALL = "-o", "εDE=de", "-o", "random", "-p", F9, "--runs", 2, "--budget", 50, "-j", 1
+
+
+@pytest.mark.parametrize(
+    "how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL], ids=lambda s: s.name
+)
+def test_a_stop_during_the_report_leaves_no_process(tmp_path, how):
+    def reporters():
+        with contextlib.suppress(psutil.Error):
+            children = psutil.Process(process.pid).children()
+            return [child for child in children if "_report()" in " ".join(child.cmdline())]
+
+    with start("run", *SMALL, "--out", "out", cwd=tmp_path) as process:
+        try:
+            (child,) = until(reporters)
+            process.send_signal(how)
+            _, err = process.communicate(timeout=60)
+        finally:
+            process.kill()
+    until(lambda: is_gone(child), 60)
+    assert "Traceback" not in err
+    assert not (tmp_path / "out" / "report.html").exists()
+
+
+def test_a_reader_that_leaves_costs_neither_the_report_nor_the_exit_code(tmp_path):
+    with start("run", *SMALL, "--out", "out", cwd=tmp_path) as process:
+        process.stdout.close()
+        process.stderr.close()
+        assert process.wait(600) == 0
+    assert (tmp_path / "out" / "report.html").is_file()
+
+
+@pytest.mark.parametrize("out", ["~no such user", os.fsdecode(b"caf\xe9")], ids=["tilde", "latin1"])
+def test_odd_folder_names_and_an_ascii_stdout(tmp_path, monkeypatch, out):
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    code, table, err = command("run", *SMALL, "--out", out, "--no-report", cwd=tmp_path)
+    assert code == 0, err
+    assert "εDE" in table
+    assert stored(tmp_path / out) == 4
+
+
+def test_ctrl_c_stops_a_study_in_this_process_even_if_the_optimiser_swallows_it(tmp_path):
+    def swallowing(task):
+        with contextlib.suppress(BaseException):
+            signal.raise_signal(signal.SIGINT)
+
+    with pytest.raises(KeyboardInterrupt):
+        evoref.run(swallowing, F9, runs=3, budget=10, jobs=1, out=tmp_path)
+    assert stored(tmp_path) == 0
+    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler

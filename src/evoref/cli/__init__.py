@@ -3,6 +3,7 @@
 import pkgutil
 import sys
 from importlib import import_module
+from io import TextIOWrapper
 from typing import Annotated
 
 import typer
@@ -39,8 +40,11 @@ def _root(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, TextIOWrapper):  # a terminal keeps its own encoding
+        encoding = sys.stdout.encoding if sys.stdout.isatty() else "utf-8"
+        sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
     try:
         app(prog_name="evoref")
-    except EvorefError as error:
+    except (EvorefError, OSError) as error:  # such as a full disk under stdout
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2)

@@ -89,6 +89,7 @@ def scan(folder: Path, listed: list[dict[str, Any]], held: bool = False) -> pl.L
     paths = [folder / PARTS / part["file"] for part in listed]
     if not paths:
         return parts.SCHEMA.to_frame().lazy()
+    held = held or not str(folder).isprintable()  # Polars opens only paths that are UTF-8
     sources: Any = [path.read_bytes() for path in paths] if held else paths
     return pl.scan_parquet(sources, glob=False, hive_partitioning=False, schema=parts.SCHEMA)
 

@@ -25,9 +25,11 @@ def connected(scheduler: Any) -> Iterator[Any]:
         return
     try:
         from distributed import Client
+        from distributed.comm.addressing import get_address_host
     except ImportError:
         raise EvorefError("A scheduler needs Dask: pip install distributed.") from None
     try:
+        get_address_host(scheduler)  # a Client that fails on this would hang at exit
         client = Client(
             scheduler, timeout=_CONNECT_SECONDS, set_as_default=False, direct_to_workers=False
         )

@@ -7,6 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from evoref.errors import EvorefError
+from evoref.paths import expanded
 from evoref.results import store
 from evoref.results.schema import RUN_KEY
 from evoref.results.tables import Results
@@ -25,8 +26,8 @@ def merge(
     finished. Folders that differ in what a resumed study may not change are refused.
     """
     given = [sources] if isinstance(sources, str | PathLike) else list(sources)
-    target = Path(out).expanduser().resolve()
-    paths = [p for p in dict.fromkeys(Path(s).expanduser().resolve() for s in given) if p != target]
+    target = expanded(out).resolve()
+    paths = [p for p in dict.fromkeys(expanded(s).resolve() for s in given) if p != target]
     if not paths:
         raise EvorefError("Name the results folders to merge, and another folder to hold them.")
     found = {path: _intact(path, store.read_manifest(path)) for path in paths}

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from numbers import Real
@@ -11,6 +12,7 @@ from typing import Any, NamedTuple
 
 from evoref import limits
 from evoref.errors import EvorefError, unknown
+from evoref.paths import expanded
 from evoref.studies import builtin
 
 MOST_JOBS = 4096
@@ -96,7 +98,7 @@ def study(source: str | PathLike[str] | None, given: Mapping[str, Any]) -> Study
 
 def _read(source: str | PathLike[str]) -> dict[str, Any]:
     path = builtin.files().get(source) if isinstance(source, str) else None
-    path = path or Path(source).expanduser()
+    path = path or expanded(source)
     try:
         if not path.is_file():
             if path.suffix or path.is_dir():
@@ -105,20 +107,45 @@ def _read(source: str | PathLike[str]) -> dict[str, Any]:
             raise EvorefError(f"{error} Or name a study file, or optimisers with -o.")
         if path.stat().st_size > STUDY_FILE_BYTES:
             raise EvorefError(f"A study file may have {STUDY_FILE_BYTES >> 20} MiB: {path}.")
-        written = tomllib.loads(path.read_text("utf-8-sig"))
+        text = path.read_text("utf-8-sig")
     except OSError as failure:
         raise EvorefError(f"Cannot read {path}: {failure.strerror}.") from None
     except UnicodeDecodeError:
         raise EvorefError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
-    except (ValueError, RecursionError) as failure:
-        raise EvorefError(
-            f"{path} is not valid TOML: {failure}. Text needs quotes, and a path with backslashes "
-            "needs 'single' ones."
-        ) from None
     try:
-        return {"name": path.stem} | _checked(written, path.absolute().parent)
+        written = tomllib.loads(text)
+    except (ValueError, RecursionError) as failure:
+        hint = _hint(text, str(failure))
+        raise EvorefError(f"{path} is not valid TOML: {failure}.{hint}") from None
+    try:
+        return {"name": path.stem} | _checked(_plain_keys(written), path.absolute().parent)
     except EvorefError as error:
         raise EvorefError(f"{path}: {error}") from None
+
+
+def _hint(text: str, failure: str) -> str:
+    """The likely cause, from the character at which the parser stopped."""
+    place = re.search(r"line (\d+), column (\d+)\)$", failure)
+    if not place:
+        return ""
+    line, column = text.split("\n")[int(place[1]) - 1], int(place[2]) - 1
+    char = line[column : column + 1]
+    if not char.isascii():
+        name = unicodedata.name(char, "character").lower()
+        return f" There is a {name} (U+{ord(char):04X}) there: type it again in plain ASCII."
+    if "\\" in line[: column + 1]:
+        return " A path with backslashes needs 'single' quotes."
+    if re.search(r"=\s*[0-9]+[, ][0-9]", line):
+        return " Write numbers as 15000 or 0.5."
+    return f' That line is {line.strip()!r:.80}. Write key = value, with text in "quotes".'
+
+
+def _plain_keys(written: dict[str, Any]) -> dict[str, Any]:
+    """`Runs` and `budget-per-dim` will do."""
+    plain = {key.lower().replace("-", "_"): value for key, value in written.items()}
+    if len(plain) < len(written):
+        raise EvorefError("A key is set twice, in two spellings. Keep one.")
+    return plain
 
 
 def _checked(given: Mapping[str, Any], folder: Path | None) -> dict[str, Any]:
@@ -154,7 +181,7 @@ def _value(key: str, value: Any, folder: Path | None) -> Any:
         case "out":
             if not isinstance(value, str | PathLike) or not str(value) or "\0" in str(value):
                 raise EvorefError(f"out must be the path of a folder, not {value!r}.")
-            return (folder or Path()) / Path(value).expanduser()
+            return (folder or Path()) / expanded(value)
         case "scheduler":
             if not (isinstance(value, str) and value.strip()) and not hasattr(value, "submit"):
                 raise EvorefError(f"scheduler must be an address or a Dask Client, not {value!r}.")

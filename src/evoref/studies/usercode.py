@@ -16,6 +16,7 @@ from types import CodeType, ModuleType
 from typing import ClassVar
 
 from evoref.errors import EvorefError, unknown
+from evoref.paths import expanded
 
 importing: list[str] = []  # the references that are being imported just now
 _loaded: dict[str, tuple[Path, bytes]] = {}  # by module: the file and the source that ran
@@ -105,7 +106,7 @@ def source(module: str, path: Path) -> bytes:
 
 
 def _import(place: str, folder: Path) -> ModuleType:
-    path = (folder / Path(place).expanduser()).resolve()
+    path = (folder / expanded(place)).resolve()
     is_module = all(part.isidentifier() for part in place.split(".")) and path.suffix != ".py"
     if not is_module and not path.is_file():
         raise EvorefError(f"There is no file {path}. Check the path in {place!r}.")

@@ -1,10 +1,16 @@
 """`evoref run`."""
 
+import os
 import re
 import signal
+import subprocess
 import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TextIO
 
 import typer
 
@@ -126,9 +132,6 @@ def _run(source: str | None, given: dict[str, Any], report: bool) -> bool:
 
 def _conclude(folder: Path, with_report: bool) -> None:
     """Rate and report all that the folder holds. The runs are safe whatever goes wrong here."""
-    import multiprocessing
-    from concurrent.futures import ProcessPoolExecutor
-
     from evoref.analysis.rating import rate
     from evoref.cli.output import show
     from evoref.results import store
@@ -137,31 +140,65 @@ def _conclude(folder: Path, with_report: bool) -> None:
     try:
         results = store.read(folder)
         slim = Results(results.scan_runs().drop("x", "message"), None, results.problems)
-        show(rate(slim).select("optimizer", "group", "rating", "lower", "upper"))
+        ratings = rate(slim).select("optimizer", "group", "rating", "lower", "upper")
     except EvorefError as error:
         _say(f"No ratings: {error}")
         return
+    with _reader_may_leave(sys.stdout):
+        show(ratings)
     if with_report:
-        try:  # in a process of its own, so that its memory is not added to the compiler's
-            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-                _say(f"Wrote {process.submit(_report, folder).result()}.")
-        except Exception as error:
-            _say(f"The runs are stored, but the report failed: {error}")
+        _say(_report_apart(folder))
 
 
-def _report(folder: Path) -> Path:
+def _report_apart(folder: Path) -> str:
+    """In a process of its own, so that its memory is not added to the compiler's."""
+    with subprocess.Popen(
+        [sys.executable, "-P", "-c", f"from {__name__} import _report; _report()", folder],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+        start_new_session=True,  # Ctrl-C is for this process to handle
+    ) as child:
+        while child.poll() is None:  # Polars makes a blocking call deaf to Ctrl-C
+            time.sleep(0.02)
+        assert child.stdout
+        said = os.fsdecode(child.stdout.read())
+    if code := child.returncode:
+        return f"The runs are stored, but the report failed: {said or f'exit code {code}.'}"
+    return f"Wrote {said}."
+
+
+def _report() -> None:
+    """The child of `_report_apart`. It ends when its parent does, which closes its stdin."""
+    threading.Thread(target=lambda: (os.read(0, 1), os._exit(1)), daemon=True).start()
     from evoref.reporting.report import report
     from evoref.results import store
 
-    results = store.read(folder)
+    folder = Path(sys.argv[1])
     try:
-        return report(results, folder)
-    except EvorefError:  # such as a report.html of the user's own
-        return report(results, folder / "evoref-report")
+        results = store.read(folder)
+        try:
+            page = report(results, folder)
+        except EvorefError:  # such as a report.html of the user's own
+            page = report(results, folder / "evoref-report")
+    except Exception as error:
+        os.write(1, str(error)[:1000].encode(errors="replace"))
+        sys.exit(1)
+    os.write(1, bytes(page))
 
 
 def _say(text: str) -> None:
     from evoref.studies.progress import printable
 
-    sys.stdout.flush()
-    print(printable(text), file=sys.stderr)
+    with _reader_may_leave(sys.stderr):
+        print(printable(text), file=sys.stderr)
+
+
+@contextmanager
+def _reader_may_leave(stream: TextIO) -> Iterator[None]:
+    """After `| head`, the report is still written, and the exit code still tells of the runs."""
+    try:
+        yield
+        stream.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
