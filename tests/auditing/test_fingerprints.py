@@ -223,6 +223,12 @@ def test_what_only_whole_runs_show():
     assert audit.behaves_as is None
 
 
+@pytest.mark.parametrize("seed", [1090, 1091])
+def test_unevaluated_copies_are_not_taken_for_elites(seed):
+    bench = Bench.of(algorithms.optimizer("ga(evaluate=changed)"), np.random.default_rng(seed))
+    assert list(fingerprint(bench, algorithms.optimizer("ga")).findings) == ["evaluate"]
+
+
 def test_a_wrong_algorithm_gets_no_names():
     case = examined("pso", "de")
     assert "mutation" in case.findings

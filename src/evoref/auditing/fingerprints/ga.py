@@ -5,7 +5,7 @@ from scipy import special
 
 from evoref.auditing import lineage, opening
 from evoref.auditing.bench import NoGrip, cube, freeze
-from evoref.auditing.case import Case, P
+from evoref.auditing.case import LEAD, Case, P
 from evoref.auditing.fingerprints import ga_operators, ga_pairs
 from evoref.auditing.fingerprints.ga_pairs import Brood
 from evoref.auditing.fit import counts_p, left_out
@@ -169,8 +169,10 @@ def _elites(case: Case, n: int, length: int, dim: int) -> None:
         late += ga_pairs.generation_length(tape.unit, n) is not None
     least = int(np.flatnonzero(wins).max() + 1) if wins.any() else 0
     expected = 0.7 * runs * length * _wins(n, case["tournament"], case["tournament_size"])
+    sure = least
     if case["evaluate"] == "changed":  # a child that is a copy passes for its parent
-        least = int(np.argmax(np.append(0, np.cumsum(wins * np.log(7) - expected * 6 / 7))))
+        scores = np.append(0, np.cumsum(wins * np.log(7) - expected * 6 / 7))
+        least, sure = int(scores.argmax()), int(np.argmax(scores > scores.max() - LEAD))
     most = least + int(np.searchsorted(np.cumsum(expected[least:]), 9))
     said = (
         f"When all children are worse, the best {least} initial members are parents again ({tape})."
@@ -181,4 +183,4 @@ def _elites(case: Case, n: int, length: int, dim: int) -> None:
         claimed = case["elites"]
         case.see("elites", claimed if claimed != "N" and claimed >= least else "N", said)
     else:
-        case.see("elites", least, said, (least, min(most, n)))
+        case.see("elites", least, said, (sure, min(most, n)))
