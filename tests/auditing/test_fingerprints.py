@@ -225,8 +225,10 @@ def test_what_only_whole_runs_show():
 
 @pytest.mark.parametrize("seed", [1090, 1091])
 def test_unevaluated_copies_are_not_taken_for_elites(seed):
-    bench = Bench.of(algorithms.optimizer("ga(evaluate=changed)"), np.random.default_rng(seed))
-    assert list(fingerprint(bench, algorithms.optimizer("ga")).findings) == ["evaluate"]
+    subject = algorithms.optimizer("ga(mutation_rate=twice, evaluate=changed)")
+    claim = algorithms.optimizer("ga(mutation_rate=twice)")
+    case = fingerprint(Bench.of(subject, np.random.default_rng(seed)), claim)
+    assert list(case.findings) == ["evaluate"]
 
 
 def test_a_wrong_algorithm_gets_no_names():
