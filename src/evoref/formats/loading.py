@@ -14,6 +14,7 @@ from evoref.formats.assembly.results import assemble
 from evoref.formats.contract import Found
 from evoref.formats.options import Options
 from evoref.formats.registry import formats
+from evoref.paths import expanded
 from evoref.results import store
 from evoref.results.tables import Results
 
@@ -75,7 +76,7 @@ def load(
     sources = list(source) if isinstance(source, list | tuple) else [source]
     if not sources:
         raise EvorefError("There is nothing to load: the list of sources is empty.")
-    paths = [Path(s).expanduser() for s in sources if isinstance(s, str | os.PathLike)]
+    paths = [expanded(s) for s in sources if isinstance(s, str | os.PathLike)]
     try:
         if len(sources) == 1 and options == Options():  # nothing to change
             if isinstance(sources[0], Results):
@@ -94,7 +95,7 @@ def _read_all(sources: list[Source], options: Options) -> list[Found]:
     for number, source in enumerate(sources, 1):
         name = f"source {number}" if len(sources) > 1 else "the data frame"
         if isinstance(source, str | os.PathLike):
-            path = Path(source).expanduser()
+            path = expanded(source)
             if "\0" in str(path) or not path.exists():
                 raise EvorefError(f"There is no file or folder {str(path)!r}.")
             if not path.is_dir():

@@ -10,10 +10,11 @@ from evoref.errors import EvorefError
 from evoref.frameworks.catalogue import Framework
 from evoref.frameworks.fingerprint import fingerprint
 from evoref.frameworks.installs import Install
+from evoref.paths import expanded
 
 
 def locate(framework: Framework, paths: Sequence[Path], version: str = "") -> Install:
-    roots = [path.expanduser().resolve() for path in paths]
+    roots = [expanded(path).resolve() for path in paths]
     for root in roots:
         if not root.exists():
             raise EvorefError(f"{root} does not exist. --path takes {framework.copy}.")

@@ -42,7 +42,7 @@ def write_files(folder: Path, files: Mapping[str, bytes], owner: str) -> None:
         _replace(ledger, json.dumps({name: [hashes[name]] for name in files}).encode())
     except OSError as error:
         raise EvorefError(
-            f"Cannot write to {folder}: {error.strerror} ({error.filename}). Choose another folder."
+            f"Cannot write to {error.filename or folder}: {error.strerror}. Choose another folder."
         ) from None
 
 

@@ -12,6 +12,7 @@ from evoref.analysis.comparison import Comparison, compare
 from evoref.analysis.measures import TOLERANCE, Target
 from evoref.analysis.rating import MIN_RD
 from evoref.analysis.words import count, listed
+from evoref.paths import expanded
 from evoref.reporting import style, tables
 from evoref.reporting.computed import analyse
 from evoref.reporting.content import Piece
@@ -93,7 +94,7 @@ def report(
     }
     files = {piece.path: piece.content for _, piece in pieces}
     files |= {name: words.encode() for name, words in texts.items()}
-    folder = Path(out).expanduser()
+    folder = expanded(out)
     write_files(folder, files, "report")
     return folder / PAGE
 

@@ -9,7 +9,7 @@ from evoref.catalogue.cec2010 import CONDITION
 from evoref.catalogue.facts import Facts
 from evoref.core.state import Matrix, Vector
 from evoref.errors import EvorefError
-from evoref.paths import cache_folder
+from evoref.paths import cache_folder, expanded
 from evoref.problems import instances
 
 FILE = "CEC2010.mat"  # as packed by PlatEMO (Tian, Cheng, Zhang and Jin, 2017)
@@ -35,7 +35,7 @@ def official_file() -> Path:
 
     url = os.environ.get("EVOREF_CEC2010_URL") or URL
     named, cache = os.environ.get("EVOREF_DATA"), cache_folder() / "data"
-    path = (Path(named).expanduser().absolute() if named else cache) / FILE
+    path = (expanded(named).absolute() if named else cache) / FILE
     try:
         if named and path.exists():
             if pooch.file_hash(str(path)) != SHA256:
