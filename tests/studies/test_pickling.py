@@ -24,9 +24,12 @@ search = Search()
 
 
 def test_a_file_may_use_multiprocessing_and_pickle(tmp_path):
+    (tmp_path / "earlier").mkdir()  # a file of the same name must not get in the way
+    (tmp_path / "earlier/mine.py").write_text("def search(task): pass")
+    evoref.run(f"{tmp_path}/earlier/mine.py:search", F9, runs=1, budget=9, jobs=1)
     for method in ("fork", "spawn"):
         (tmp_path / "mine.py").write_text(f"METHOD = {method!r}{POOLED}")
-        results = evoref.run(f"{tmp_path}/mine.py:search", F9, runs=1, budget=9, timeout=300)
+        results = evoref.run(f"{tmp_path}/mine.py:search", F9, runs=1, budget=9, timeout=60)
         assert results.runs.select("message", "evaluations").rows() == [(None, 2)]
 
 

@@ -131,9 +131,11 @@ def _look_in(folder: Path) -> None:
     _Neighbours.folder = str(folder)
     if _Neighbours not in sys.meta_path:
         sys.meta_path.insert(sys.meta_path.index(PathFinder), _Neighbours)
-    if str(folder) not in sys.path:
-        sys.path.append(str(folder))  # for workers, and for processes that the user's code starts
-        _Neighbours.added.insert(0, str(folder))
+    added = _Neighbours.added  # for workers, and for processes that the user's code starts
+    own = [entry for entry in sys.path if entry not in added]
+    if str(folder) not in own:
+        added[:] = dict.fromkeys([str(folder), *added])
+    sys.path[:] = own + added
     invalidate_caches()
 
 
