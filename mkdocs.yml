@@ -3,6 +3,7 @@ site_description: A referee for single-objective optimisers
 theme:
   name: readthedocs
   highlightjs: false # it would load from the network
+extra_css: [extra.css]
 markdown_extensions:
   - toc:
       permalink: true

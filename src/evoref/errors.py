@@ -19,7 +19,8 @@ class RunTimeout(BaseException):
 def unknown(kind: str, name: object, known: Iterable[str]) -> EvorefError:
     """The error for a name that is not among `known`: with the nearest ones, or all if few."""
     choices = list(known)
-    close = get_close_matches(str(name).lower(), choices, n=3)
+    by_lower_case = {choice.lower(): choice for choice in choices}
+    close = [by_lower_case[c] for c in get_close_matches(str(name).lower(), by_lower_case, n=3)]
     message = f"Unknown {kind} {name!r}."
     if close:
         message += f" Did you mean {' or '.join(close)}?"

@@ -78,3 +78,10 @@ def _scalar(text: str) -> Scalar:
     if _INTEGER.fullmatch(text):
         return int(text)
     return float(text) if _FLOAT.fullmatch(text) else text
+
+
+def printable(text: str, keep: str = "") -> str:
+    """A user's text with a space for each character, not in `keep`, that would steer a terminal."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() or c in keep else " " for c in text)

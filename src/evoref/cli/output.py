@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from evoref.names import printable
+
 if TYPE_CHECKING:
     import polars as pl
 
@@ -68,8 +70,3 @@ def _print(table: "pl.DataFrame") -> None:
             gaps = [" " * (w - cell_len(c)) for c, w in zip(line, widths, strict=True)]
             cells = [g + c if n else c + g for c, g, n in zip(line, gaps, numeric, strict=True)]
             print("  ".join(cells).rstrip())
-
-
-def printable(words: str) -> str:
-    """`words` on one line, with nothing that a terminal would take as a command."""
-    return words if words.isprintable() else "".join(c if c.isprintable() else " " for c in words)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from evoref.auditing.equivalence import MARGIN
 from evoref.auditing.result import Audit
-from evoref.names import spell_value
+from evoref.names import printable, spell_value
 
 EQUIVALENCE = (
     "The chance that a run has a lower error than one of the claimed reference, with its 90% "
@@ -104,7 +104,7 @@ def as_text(audit: Audit, width: int = 100) -> str:
         lines += ["", *_table([("Conduct", "", ""), *conduct])]
     lines += ["", f"Seed {audit.seed}: {audit.runs:,} probes, {audit.evaluations:,} evaluations."]
     text = "\n".join(lines)
-    return "".join(c if c.isprintable() or c == "\n" else " " for c in text)
+    return printable(text, "\n")
 
 
 def _table(rows: list[tuple[str, ...]]) -> list[str]:

@@ -9,6 +9,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
 from evoref._version import __version__
+from evoref.names import printable
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -70,7 +71,7 @@ def styles(labels: Iterable[str]) -> dict[str, Style]:
 
 def plain(text: str, length: int = 48) -> str:
     """A user's text for Matplotlib: never mathtext, on one line, its middle left out if long."""
-    text = "".join(c if c.isprintable() else " " for c in text)
+    text = printable(text)
     if len(text) > length:
         text = f"{text[: length // 2]}…{text[-((length - 1) // 2) :]}"
     return text.replace("$", r"\$")

@@ -14,7 +14,8 @@ from evoref.core.problem import Problem
 from evoref.core.task import Task
 from evoref.errors import EvorefError
 from evoref.studies.optimizers import Spec, resolve
-from evoref.studies.selection import ProblemSpec, distinct_problems
+from evoref.studies.problems import Spec as ProblemSpec
+from evoref.studies.problems import selected
 
 _POOL = 256  # T1 goes round so many points, which stay in the cache as a population does
 
@@ -38,7 +39,7 @@ def complexity(
     budget = limits.whole_number("budget", budget, 1, limits.BUDGET)
     repeats = limits.whole_number("repeats", repeats, 1, limits.RUNS)
     batch = limits.whole_number("batch", batch, 1, min(budget, limits.POPULATION))
-    labelled, selection = _labelled(optimizers), distinct_problems(problems)
+    labelled, selection = _labelled(optimizers), selected(problems)
     for optimizer in labelled.values():
         for problem in selection:
             optimizer.check(problem)

@@ -4,8 +4,8 @@ import sys
 
 import polars as pl
 
+from evoref.names import printable
 from evoref.results.tables import Results
-from evoref.studies.progress import printable
 
 _SHOWN, _LINES = 10, 6
 
@@ -38,4 +38,4 @@ def summary(results: Results) -> str | None:
 
 
 def warn(text: str) -> None:
-    print(printable(text), file=sys.stderr, flush=True)
+    print(printable(text, "\n"), file=sys.stderr, flush=True)

@@ -66,19 +66,15 @@ class Plan:
         return range(1 + (index - 1 - before) % count, self.study.runs + 1, count)
 
     def _cases(self) -> list[Case]:
-        study, cases = self.study, dict[str, Case]()
-        for named in study.problems:
-            for problem in problems.resolve(named.use, named.folder):
-                if problem.name not in cases:
-                    cases[problem.name] = self._case(problem)
-                elif cases[problem.name].problem is not problem:
-                    raise EvorefError(f"Two problems are named {problem.name!r}. Rename one.")
+        study = self.study
+        given = (p for named in study.problems for p in problems.resolve(named.use, named.folder))
+        cases = [self._case(problem) for problem in problems.distinct(given)]
         size = len(study.optimizers) * len(cases) * study.runs
         if size > limits.STUDY_RUNS:
             raise EvorefError(
                 f"A study may have {limits.STUDY_RUNS:,} runs, not {size:,}. Split it up."
             )
-        return list(cases.values())
+        return cases
 
     def _case(self, problem: Problem) -> Case:
         study = self.study

@@ -1,5 +1,6 @@
 """Turn whatever a user may call a problem into `Problem`s."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -7,6 +8,7 @@ from typing import Any, TypeAlias
 from evoref import catalogue, problems
 from evoref.core.problem import Problem
 from evoref.errors import EvorefError
+from evoref.problems.builtin import BuiltIn
 from evoref.studies import usercode
 
 Spec: TypeAlias = str | Problem
@@ -31,6 +33,24 @@ def resolve(spec: Spec, folder: Path | None = None) -> list[Problem]:
             "evoref.Problem(name, objective, lower, upper), or a list of them."
         )
     return members
+
+
+def selected(specs: Spec | Iterable[Spec]) -> list[Problem]:
+    """The problems of one spec or of several, for commands that are not studies."""
+    several = list(specs) if isinstance(specs, Iterable) and not isinstance(specs, str) else [specs]
+    if not several:
+        raise EvorefError("Name a suite or a problem, such as cec2006 or mine.py:beam.")
+    return distinct(problem for spec in several for problem in resolve(spec))
+
+
+def distinct(given: Iterable[Problem]) -> list[Problem]:
+    """Each problem once, in the order given."""
+    found: dict[str, Problem] = {}
+    for problem in given:
+        first = found.setdefault(problem.name, problem)
+        if first is not problem and not all(isinstance(p, BuiltIn) for p in (first, problem)):
+            raise EvorefError(f"Two problems are named {problem.name!r}. Rename one.")
+    return list(found.values())
 
 
 @lru_cache(maxsize=1024)

@@ -14,7 +14,8 @@ from evoref.core.state import Vector
 from evoref.errors import EvorefError
 from evoref.problems import properties
 from evoref.studies import guidelines
-from evoref.studies.selection import ProblemSpec, distinct_problems
+from evoref.studies.problems import Spec as ProblemSpec
+from evoref.studies.problems import selected
 
 _SCHEMA = pl.Schema(
     {
@@ -64,7 +65,7 @@ def profile(
     samples = limits.whole_number("samples", samples, 1, limits.BUDGET)
     if not isinstance(timeout, Real) or not timeout > 0:
         raise EvorefError(f"timeout must be a positive number of seconds, not {timeout!r}.")
-    rows = [_row(p, samples, float(timeout)) for p in progress(distinct_problems(problems))]
+    rows = [_row(p, samples, float(timeout)) for p in progress(selected(problems))]
     table = pl.DataFrame(rows, _SCHEMA)
     return Profile(table, _classes(table), guidelines.coverage(table))
 

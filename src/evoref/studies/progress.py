@@ -10,6 +10,7 @@ from collections.abc import Iterable, Sequence
 from datetime import timedelta
 from typing import Self
 
+from evoref.names import printable
 from evoref.studies.batches import Batch
 
 _QUIET_SECONDS, _REDRAW_SECONDS = 0.7, 0.25
@@ -43,7 +44,7 @@ class Progress:
 
     def note(self, text: str) -> None:
         if self._wanted:
-            print(printable(text), file=sys.stderr, flush=True)
+            print(printable(text, "\n"), file=sys.stderr, flush=True)
 
     def stage(self, text: str) -> None:
         self._stage = text
@@ -127,8 +128,3 @@ class Progress:
                 said, due, pause = self._stage, time.monotonic() + pause, min(1.2 * pause, 600)
             if self._ended.wait(1.0):
                 return
-
-
-def printable(text: str) -> str:
-    """`text` with nothing that a terminal would take as a command."""
-    return "".join(c if c.isprintable() or c == "\n" else " " for c in text)

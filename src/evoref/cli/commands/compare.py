@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from evoref.cli.options import Alpha, Control, Family, Infeasible, Relative, Target, Tolerance
-from evoref.cli.output import Format, FormatOption, printable, show
+from evoref.cli.output import Format, FormatOption, show
 from evoref.cli.sources import by_problem, reads_sources
+from evoref.names import printable
 
 if TYPE_CHECKING:
     from evoref.analysis.comparison import Comparison

@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from evoref.cli.output import printable
 from evoref.errors import EvorefError
-from evoref.names import parse, spell_value
+from evoref.names import parse, printable, spell_value
 
 if TYPE_CHECKING:
     from evoref.catalogue.facts import Facts

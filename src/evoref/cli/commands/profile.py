@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from evoref.cli.output import Format, FormatOption, printable, show
+from evoref.cli.output import Format, FormatOption, show
 from evoref.cli.selection import ProblemArguments, ProblemOptions, progress
+from evoref.names import printable
 
 if TYPE_CHECKING:
     from evoref.studies.profile import Profile

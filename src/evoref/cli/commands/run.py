@@ -15,6 +15,7 @@ from typing import Annotated, Any, TextIO
 import typer
 
 from evoref.errors import EvorefError
+from evoref.names import printable
 
 _RATED_RUNS = 100_000  # rating holds every run in memory, so --no-report skips it for more
 
@@ -188,10 +189,8 @@ def _report() -> None:
 
 
 def _say(text: str) -> None:
-    from evoref.studies.progress import printable
-
     with _reader_may_leave(sys.stderr):
-        print(printable(text), file=sys.stderr)
+        print(printable(text, "\n"), file=sys.stderr)
 
 
 @contextmanager
