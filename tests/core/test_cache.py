@@ -4,9 +4,13 @@ import os
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import numba
+
 import evoref
+from tests.support import compiled
 
 SCRIPT = """
 import evoref
@@ -34,3 +38,12 @@ def test_a_second_process_loads_and_an_edited_callee_or_damaged_file_compiles_ag
     shutil.rmtree(tmp_path / "c")
     (tmp_path / "c").write_text("a file, so nothing can be cached")
     assert hits() == 0
+
+
+def test_threads_that_need_one_function_at_once_share_one_copy():
+    @compiled(numba.intp)
+    def entry(n):
+        pass
+
+    with ThreadPoolExecutor(4) as pool:
+        assert len(set(pool.map(lambda _: entry.call, range(4)))) == 1

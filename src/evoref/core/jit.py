@@ -17,6 +17,7 @@ from typing import Any, TypeVar
 import llvmlite
 import numba
 from numba.core import caching
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 
 from evoref.core.pipeline import DisjointCompiler, EntryCompiler, Helper, HelperCompiler
@@ -70,7 +71,8 @@ class Entry:
     def __init__(self, function: Callable[..., Any], signature: Any, **options: Any) -> None:
         self.function, self.signature = function, signature
         self._options = _OPTIONS | options
-        self.source_hash = _source_hash(function.__module__)
+        self.dispatcher: Any = None
+        _source_hash(function.__module__)  # read the sources now, before anyone can edit them
 
     @cached_property
     def call(self) -> Callable[..., Any]:
@@ -87,11 +89,13 @@ class Entry:
     def _compiled(self) -> Any:
         if _CONFIG.DISABLE_JIT:
             raise EvorefError("evoref's referee is compiled code. Unset NUMBA_DISABLE_JIT.")
-        self.dispatcher = numba.njit(**self._options)(self.function)
-        if self.function.__closure__ is None:
-            self.dispatcher._cache = _Cache(self.function)
-        self.dispatcher.compile(self.signature)
-        return self.dispatcher.overloads[tuple(self.signature.args)]
+        with global_compiler_lock:  # threads may come here together, and must share one copy
+            if self.dispatcher is None:
+                self.dispatcher = numba.njit(**self._options)(self.function)
+                if self.function.__closure__ is None:
+                    self.dispatcher._cache = _Cache(self.function)
+            self.dispatcher.compile(self.signature)
+            return self.dispatcher.overloads[tuple(self.signature.args)]
 
 
 def entry(signature: Any, **options: Any) -> Callable[[Callable[..., Any]], Entry]:
