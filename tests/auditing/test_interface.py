@@ -75,3 +75,13 @@ def test_assert_conforms():
 def test_mistakes_name_their_cause(arguments, message):
     with pytest.raises(EvorefError, match=message):
         evoref.audit("de", **arguments)
+
+
+@pytest.mark.parametrize("optimizer", ["ears/de", "exec:no-such-program"])
+def test_what_is_not_set_up_says_so_as_in_a_study(optimizer, monkeypatch, tmp_path):
+    monkeypatch.setenv("EVOREF_CACHE", str(tmp_path))
+    with pytest.raises(EvorefError) as in_a_study:
+        evoref.run(optimizer, "ravber2025/f1", runs=1, budget=100)
+    with pytest.raises(type(in_a_study.value)) as in_an_audit:
+        evoref.audit(optimizer, "de")
+    assert str(in_an_audit.value) == str(in_a_study.value)

@@ -3,7 +3,7 @@
 import os
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import closing, contextmanager, redirect_stdout
 from functools import partial
 from typing import Any
 
@@ -41,13 +41,11 @@ class _Prober(Player):
 @contextmanager
 def player(optimizer: Optimizer, isolate: bool) -> Iterator[tape.Player]:
     """evoref's own compiled code needs no worker."""
-    if optimizer.compiled or not isolate:
-        try:
-            optimizer.prepare()
+    with closing(optimizer):
+        optimizer.prepare()  # here in any case, so that what is not set up says so itself
+        if optimizer.compiled or not isolate:
             yield partial(record, optimizer)
-        finally:
-            optimizer.close()
-        return
+            return
     own = optimizer.function if isinstance(optimizer, UserFunction) else optimizer
     prober = _Prober([optimizer.name], [optimizer], [], [], 0, False, None, 1.0)
     try:
