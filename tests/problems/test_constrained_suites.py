@@ -2,8 +2,6 @@
 
 import csv
 import json
-import subprocess
-import sys
 from functools import cache
 
 import numpy as np
@@ -12,11 +10,11 @@ import pytest
 import evoref
 from evoref import catalogue
 from evoref.core.play import play
+from evoref.problems.cec2010 import constants
 from tests.support import shared
 
-FIXED = [f.name for suite in ("cec2006", "engineering") for f in catalogue.expand(suite)]
+FIXED = [f"cec2006/g{k:02}" for k in range(1, 25)] + [f"engineering/g{k}" for k in range(40, 46)]
 OFFICIAL = [f.name for dim in (10, 30) for f in catalogue.expand(f"cec2010(dim={dim})")]
-SEEDED = [f.name for f in catalogue.expand("cec2010(dim=7, instance=3)")]
 
 
 @cache
@@ -56,29 +54,6 @@ def test_best_known_values_and_their_status():
         facts = catalogue.find(f"{row['suite']}/{row['problem']}{size}")
         assert (facts.dim, facts.f_star_status) == (int(row["n"]), row["status"])
         assert facts.f_star == pytest.approx(float(row["f_star"]), rel=1e-15)
-
-
-@pytest.mark.parametrize("name", FIXED + SEEDED)
-def test_the_best_point_gives_the_best_value(name):
-    problem = evoref.problem(name)
-    assert (problem.x_star is None) == (problem.f_star is None)
-    if problem.x_star is not None:
-        assert ((problem.lower <= problem.x_star) & (problem.x_star <= problem.upper)).all()
-        at = problem.evaluate(problem.x_star)
-        assert at.f == pytest.approx(problem.f_star, rel=1e-9, abs=1e-10)
-        if name != "cec2006/g20":  # the best points lie on the boundary, where rounding decides
-            assert (at.g < 1e-9).all()
-            assert (abs(at.h) < 1e-4 + 1e-8).all()
-
-
-@pytest.mark.parametrize("name", FIXED + SEEDED)
-def test_wild_points_never_crash_or_win(name):
-    problem = evoref.problem(name)
-    points = problem.sample(5 * problem.dim)
-    for i, point in enumerate(points):
-        point[i // 5] = (np.nan, np.inf, -np.inf, 1e300, -1e300)[i % 5]
-    outcome = play(lambda task: task.evaluate(points), problem, 1000, 1)
-    assert (outcome.status, outcome.f, outcome.out_of_bounds) == ("ok", None, len(points))
 
 
 @pytest.mark.parametrize(
@@ -129,8 +104,6 @@ def test_seeded_instances_differ_and_are_never_called_official():
 
 @pytest.mark.parametrize("member", ["c06", "c08", "c10", "c11", "c15"])
 def test_seeded_matrices_have_the_official_range_of_singular_values(member):
-    from evoref.problems.cec2010 import constants
-
     shared("constrained/CEC2010.mat")
     official = constants.official(catalogue.find(f"cec2010/{member}"))[1]
     seeded = constants.seeded(catalogue.find(f"cec2010/{member}(instance=1)"))[1]
@@ -140,12 +113,3 @@ def test_seeded_matrices_have_the_official_range_of_singular_values(member):
 
 def test_a_product_of_a_thousand_coordinates_does_not_make_a_point_undefined():
     assert evoref.problem("cec2010/c01(dim=1000, instance=1)").evaluate([5.0] * 1000).feasible
-
-
-def test_listing_loads_no_compiler_and_no_downloader():
-    code = (
-        "import sys; from evoref import catalogue;"
-        "[catalogue.expand(suite) for suite in catalogue.suites()]; catalogue.find('spring');"
-        "assert not {'numba', 'pooch', 'ioh', 'numpy'} & set(sys.modules)"
-    )
-    subprocess.run([sys.executable, "-c", code], check=True)

@@ -10,7 +10,7 @@ import pytest
 import evoref
 from evoref import algorithms, catalogue
 from evoref.core.play import play
-from evoref.problems import from_ioh
+from evoref.problems import bbob
 
 ioh = pytest.importorskip("ioh")
 SUITES = ("bbob", "bbob(dim=2, instance=7)", "cec2022", "cec2022(dim=20)", "cec2013")
@@ -64,7 +64,7 @@ def test_what_ioh_lacks_is_refused(name, cause):
 def test_without_ioh_the_message_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "ioh", None)
     with pytest.raises(evoref.EvorefError, match="pip install ioh"):
-        from_ioh.build(catalogue.find("bbob/f1"))
+        bbob.build(catalogue.find("bbob/f1"))
 
 
 def test_a_study_records_the_version_of_ioh():

@@ -1,3 +1,5 @@
+"""ravber2025 and classic against the study's values and the textbook."""
+
 import csv
 import hashlib
 
@@ -7,7 +9,7 @@ from scipy.optimize import rosen
 
 import evoref
 from evoref import catalogue
-from evoref.problems.ravber2025 import shifts
+from evoref.problems.ravber2025.large import shifts
 from tests.support import shared
 
 

@@ -1,21 +1,27 @@
-"""Facts about the built-in problems, found by name. Nothing here evaluates or compiles."""
+"""Facts about the built-in problems, found by name. Nothing here evaluates or compiles.
 
-import pkgutil
+The facts stand beside the formulas, as TOML in the comments of `problems/`. Start at `facts.py`,
+which says what a table holds; `suite.py` finds the tables. A suite that takes parameters has a
+module here, whose `adjust` applies them to a table.
+"""
+
 import re
 from functools import cache
-from importlib import import_module
 
 from evoref import names
-from evoref.catalogue.facts import Facts, Suite
+from evoref.catalogue.facts import Facts
+from evoref.catalogue.suite import Member, Suite, read_all
 from evoref.errors import EvorefError, unknown
 
 
 @cache
 def suites() -> dict[str, Suite]:
-    modules = {
-        m.name: import_module(f"{__name__}.{m.name}") for m in pkgutil.iter_modules(__path__)
-    }
-    return {name: module.SUITE for name, module in modules.items() if hasattr(module, "SUITE")}
+    return read_all()
+
+
+def member(facts: Facts) -> Member:
+    """Where this problem is defined, and its table before any parameter was applied."""
+    return suites()[facts.suite].members[facts.member]
 
 
 def expand(text: str) -> list[Facts]:
@@ -55,8 +61,8 @@ def _aliases() -> dict[str, tuple[str, str]]:
     return {
         _plain(alias): (name, member)
         for name, suite in suites().items()
-        for member in suite.members
-        for alias in suite.facts(member).aliases
+        for member, stated in suite.members.items()
+        for alias in stated.table.get("aliases", ())
     }
 
 

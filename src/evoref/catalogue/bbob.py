@@ -1,44 +1,23 @@
-"""The 24 noiseless BBOB functions (Hansen, Finck, Ros and Auger, 2009), from the ioh package."""
+"""The parameters of the bbob suite, and the f* that follows from them."""
 
 import math
 
 from evoref import limits, names
-from evoref.catalogue.facts import Facts, Suite
+from evoref.catalogue.facts import Table
 from evoref.names import Value
 
-_TITLES = (
-    *("Sphere", "Separable ellipsoid", "Separable Rastrigin", "Büche-Rastrigin", "Linear slope"),
-    *("Attractive sector", "Step ellipsoid", "Rosenbrock", "Rotated Rosenbrock"),
-    *("Ellipsoid", "Discus", "Bent cigar", "Sharp ridge", "Different powers"),
-    *("Rastrigin", "Weierstrass", "Schaffer F7", "Ill-conditioned Schaffer F7"),
-    *("Griewank-Rosenbrock", "Schwefel", "Gallagher's 101 peaks", "Gallagher's 21 peaks"),
-    *("Katsuura", "Lunacek bi-Rastrigin"),
-)
-_UNIMODAL = (1, 2, 5, 6, 7, 10, 11, 12, 13, 14)
 
-
-def _facts(member: str, dim: Value = 10, instance: Value = 1) -> Facts:
-    number = int(member[1:])
-    dim = limits.whole_number(f"dim of bbob/{member}", dim, 2, 640)
+def adjust(table: Table, dim: Value = 10, instance: Value = 1) -> Table:
+    name = table["name"]
+    dim = limits.whole_number(f"dim of {name}", dim, 2, 640)
     instance = limits.whole_number("instance", instance, 1, 100_000)  # seeds have 31 bits
-    parameters: dict[str, Value] = {"dim": dim, "instance": instance}
-    unimodal = number in _UNIMODAL or (number in (8, 9) and dim < 4)
-    return Facts(
-        name=names.spell(f"bbob/{member}", parameters),
-        title=_TITLES[number - 1],
-        lower=(-5.0,) * dim,
-        upper=(5.0,) * dim,
-        source="Hansen, Finck, Ros and Auger (2009), as the ioh package implements the function",
-        f_star=_optimum(number, instance),
-        f_star_status="proven",
-        kind={1: "quadratic", 5: "linear", 8: "polynomial", 9: "polynomial"}.get(
-            number, "nonlinear"
-        ),
-        modality="unimodal" if unimodal else "multimodal",
-        separable=number <= 5,
-        scalable=True,
-        parameters=parameters,
-    )
+    parameters = {"dim": dim, "instance": instance}
+    return table | {
+        "name": names.spell(name, parameters),
+        "dim": dim,
+        "f_star": _optimum(int(name.removeprefix("bbob/f")), instance),
+        "parameters": parameters,
+    }
 
 
 def _optimum(number: int, instance: int) -> float:
@@ -59,11 +38,3 @@ def _normal(seed: int) -> float:
         table[place] = state
     u, v = drawn[1] / modulus, drawn[2] / modulus
     return math.sqrt(-2 * math.log(u)) * math.cos(2 * math.pi * v)
-
-
-SUITE = Suite(
-    title="The 24 noiseless BBOB functions (needs the ioh extra)",
-    members=tuple(f"f{number}" for number in range(1, 25)),
-    facts=_facts,
-    parameters=("dim", "instance"),
-)

@@ -1,14 +1,18 @@
 """What is known about a built-in problem without evaluating it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any, TypeAlias
 
+from evoref.errors import EvorefError
 from evoref.names import Value
+
+Table: TypeAlias = dict[str, Any]  # a problem's facts as its TOML states them
 
 
 @dataclass(frozen=True, kw_only=True)
 class Facts:
-    name: str  # canonical, as in "classic/sphere(dim=10, instance=1)"; seeds derive from it
+    name: str  # canonical, as in "classic/sphere(dim=10, instance=2)"; seeds derive from it
     title: str
     lower: tuple[float, ...]
     upper: tuple[float, ...]
@@ -21,8 +25,8 @@ class Facts:
     x_star: tuple[float, ...] | None = None  # None where it depends on an instance's constants
     discrete: Mapping[int, tuple[float, ...]] = field(default_factory=dict)
     kind: str | None = None  # of the objective: linear, quadratic, cubic, polynomial or nonlinear
-    modality: str | None = None  # unimodal or multimodal
-    separable: bool | None = None
+    modality: str | None = None  # unimodal or multimodal, where that is known
+    separable: bool | None = None  # of the objective
     scalable: bool = False
     aliases: tuple[str, ...] = ()  # other names, in papers and in other tools' files
     parameters: Mapping[str, Value] = field(default_factory=dict)  # resolved: dim, instance, ...
@@ -39,13 +43,38 @@ class Facts:
     def member(self) -> str:
         return self.name.partition("/")[2].partition("(")[0]
 
+    @classmethod
+    def from_table(cls, table: Table) -> "Facts":
+        """A table has the fields above, with these short forms.
 
-@dataclass(frozen=True, kw_only=True)
-class Suite:
-    """A module of this package defines one as `SUITE`, and is named after it."""
+        - With `dim`, one number in `lower`, `upper` or `x_star` stands for every coordinate.
+        - `discrete.J = { step = S }` is every step from one bound of variable J to the other.
+        - `unimodal_below = D` overrides `modality` in fewer than D dimensions.
+        """
+        try:
+            return cls(**_in_full(dict(table)))
+        except (LookupError, TypeError, ValueError) as error:
+            raise EvorefError(f"The table of {table['name']} is wrong: {error!r}") from None
 
-    title: str
-    members: tuple[str, ...]
-    facts: Callable[..., Facts]  # (member, **parameters); it checks the parameters' values
-    parameters: tuple[str, ...] = ()
-    revision: int = 1  # goes up when a member gives other numbers, so that old runs stay apart
+
+def _in_full(table: Table) -> Table:
+    dim = table.pop("dim", None) or len(table["lower"])
+    for key in table.keys() & {"lower", "upper", "x_star"}:
+        given = table[key]
+        table[key] = tuple(map(float, given)) if isinstance(given, list) else (float(given),) * dim
+    if "f_star" in table:
+        table["f_star"] = float(table["f_star"])
+    if dim < table.pop("unimodal_below", 0):
+        table["modality"] = "unimodal"
+    table["aliases"] = tuple(table.get("aliases", ()))
+    table["discrete"] = {
+        int(j): _allowed(values, table["lower"][int(j)], table["upper"][int(j)])
+        for j, values in table.get("discrete", {}).items()
+    }
+    return table
+
+
+def _allowed(values: Any, low: float, high: float) -> tuple[float, ...]:
+    if isinstance(values, list):
+        return tuple(map(float, values))
+    return tuple(low + k * values["step"] for k in range(round((high - low) / values["step"]) + 1))

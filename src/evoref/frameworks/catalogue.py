@@ -6,12 +6,12 @@ the lines `/// adapter` and `///`: the fields of `Framework`, then a table for e
 
 import math
 import re
-import tomllib
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from evoref.catalogue import comments
 from evoref.errors import EvorefError, unknown
 from evoref.names import Value
 
@@ -27,7 +27,6 @@ PARAMETERS = {
     "gwo": ("population",),
     "pso": ("population", "w", "c1", "c2"),
 }
-_HEADER = re.compile(r"\A(\S+) /// adapter\n(.*?)^\1 ///\n", re.DOTALL | re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -107,11 +106,8 @@ def matching(parts: Parts) -> list[Framework]:
 
 
 def _read(file: Path) -> Framework:
-    text = file.read_text("utf-8")
-    header = _HEADER.match(text)
-    if header is None:
-        raise EvorefError(f"{file} lacks the header of an adapter.")
-    lines = (line.removeprefix(header[1]) for line in header[2].splitlines())
-    data = tomllib.loads("\n".join(lines))
+    data, program = comments.read(file, "adapter")
+    if not data:
+        raise EvorefError(f"{file} lacks the `/// adapter` block.")
     algorithms = {name: Implementation(**data.pop(name)) for name in PARAMETERS if name in data}
-    return Framework(file.stem.replace("_", "/"), file, text[header.end() :], algorithms, **data)
+    return Framework(file.stem.replace("_", "/"), file, program, algorithms, **data)

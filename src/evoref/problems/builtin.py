@@ -1,10 +1,12 @@
 """A `Problem` that comes with evoref, and so travels by its name."""
 
 from importlib import import_module
+from types import ModuleType
 from typing import Any
 
 from numpy.typing import ArrayLike
 
+from evoref import catalogue
 from evoref.catalogue.facts import Facts
 from evoref.core.functions import Formula, Function
 from evoref.core.problem import Problem
@@ -37,3 +39,17 @@ class BuiltIn(Problem):
 
     def __reduce__(self) -> Any:
         return import_module(__package__).problem, (self.name,)
+
+
+def plain(facts: Facts) -> BuiltIn:
+    """A problem whose formula takes x as it is, and no data."""
+    return BuiltIn(facts, Formula(defined(facts), facts.n_ineq, facts.n_eq))
+
+
+def defined(facts: Facts) -> Any:
+    """What has the problem's name in the file of its table: as a rule, its `@formula`."""
+    return getattr(module(facts), facts.member)
+
+
+def module(facts: Facts) -> ModuleType:
+    return import_module(catalogue.member(facts).module)

@@ -4,10 +4,9 @@ from evoref.catalogue.facts import Facts
 from evoref.errors import EvorefError
 from evoref.problems.builtin import BuiltIn
 
-_FIRST_ID = {"bbob": 1, "cec2022": 1001, "cec2013": 1101}
 
-
-def build(facts: Facts) -> BuiltIn:
+def build(facts: Facts, first_id: int) -> BuiltIn:
+    """`first_id` is ioh's number for the suite's f1."""
     try:
         import ioh
     except ImportError as error:
@@ -15,7 +14,7 @@ def build(facts: Facts) -> BuiltIn:
             f"{facts.name} needs the ioh package ({error}). Run: pip install ioh"
         ) from None
     function = ioh.get_problem(
-        _FIRST_ID[facts.suite] + int(facts.member[1:]) - 1,
+        first_id + int(facts.member[1:]) - 1,
         facts.parameters.get("instance", 1),  # type: ignore[arg-type]
         facts.dim,
         ioh.ProblemClass[facts.suite.upper()],

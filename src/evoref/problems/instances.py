@@ -4,11 +4,13 @@ import zlib
 
 import numpy as np
 
+from evoref.catalogue.facts import Facts
 from evoref.core.state import Matrix, Vector
 
 
-def generator(function: str, instance: int, purpose: str) -> np.random.RandomState:
-    return np.random.RandomState([zlib.crc32(f"{function} {purpose}".encode()), instance])
+def generator(facts: Facts, purpose: str) -> np.random.RandomState:
+    key = zlib.crc32(f"{facts.member} {purpose}".encode())
+    return np.random.RandomState(np.array([key, facts.parameters["instance"]]))
 
 
 def central_point(random: np.random.RandomState, lower: Vector, upper: Vector) -> Vector:

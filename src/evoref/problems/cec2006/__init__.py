@@ -1,14 +1,12 @@
 """The CEC 2006 problems (Liang et al., 2006), with the constraints in the official order.
 
-Where the report and the organisers' C code differ, the formulas follow the code.
+The boxes, best known values and best known points are the report's. Where the report and the
+organisers' C code differ, the formulas follow the code.
 """
 
-from evoref.catalogue.facts import Facts
-from evoref.core.functions import Formula
-from evoref.problems.builtin import BuiltIn
-from evoref.problems.cec2006 import g01_g15, g16_g24
-
-
-def build(facts: Facts) -> BuiltIn:
-    function = getattr(g01_g15 if facts.member < "g16" else g16_g24, facts.member)
-    return BuiltIn(facts, Formula(function, facts.n_ineq, facts.n_eq))
+# /// suite
+# title = "The 24 constrained problems of the CEC 2006 competition"
+# short_names = true
+# source = "Liang et al. (2006), as the organisers' C code defines the problem"
+# f_star_status = "official"
+# ///

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from evoref.catalogue.cec2010 import CONDITION
+from evoref import catalogue
 from evoref.catalogue.facts import Facts
 from evoref.core.state import Matrix, Vector
 from evoref.errors import EvorefError
@@ -24,7 +24,7 @@ def official(facts: Facts) -> tuple[Vector, Matrix | None]:
     from scipy.io import loadmat
 
     cell = loadmat(official_file())["Data"][0, int(facts.member[1:]) - 1]
-    if facts.member not in CONDITION:
+    if "condition" not in catalogue.member(facts).table:
         return cell[0, : facts.dim], None
     return cell["O"][0, 0][0, : facts.dim], cell[f"M_{facts.dim}"][0, 0]
 
@@ -61,19 +61,17 @@ def seeded(facts: Facts) -> tuple[Vector, Matrix | None]:
     The official shifts are about as small. A larger one would move what makes several of the
     problems hard out of the box.
     """
-
-    def random(purpose: str) -> np.random.RandomState:
-        instance = int(facts.parameters["instance"])  # type: ignore[arg-type]
-        return instances.generator(facts.member, instance, purpose)
-
-    shift = (facts.upper[0] - facts.lower[0]) * random("shift").uniform(-0.05, 0.05, facts.dim)
-    if facts.member not in CONDITION:
+    width = facts.upper[0] - facts.lower[0]
+    condition = catalogue.member(facts).table.get("condition")
+    shift = width * instances.generator(facts, "shift").uniform(-0.05, 0.05, facts.dim)
+    if condition is None:
         return shift, None
-    matrix = instances.rotation(random("turn"), facts.dim)
-    if CONDITION[facts.member] > 1:
+    matrix = instances.rotation(instances.generator(facts, "turn"), facts.dim)
+    if condition > 1:
         from threadpoolctl import threadpool_limits
 
-        scales = CONDITION[facts.member] ** np.linspace(0, 1, facts.dim)
+        scales = condition ** np.linspace(0, 1, facts.dim)
+        again = instances.rotation(instances.generator(facts, "turn again"), facts.dim)
         with threadpool_limits(1):  # the same bits in every process
-            matrix = (matrix * scales) @ instances.rotation(random("turn again"), facts.dim)
+            matrix = (matrix * scales) @ again
     return shift, matrix

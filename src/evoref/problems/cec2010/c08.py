@@ -1,0 +1,23 @@
+# /// problem
+# [c08]
+# title = "Rosenbrock under a transformed Ackley inequality"
+# kind = "polynomial"
+# modality = "multimodal"
+# separable = false
+# n_ineq = 1
+# lower = -140
+# upper = 140
+# condition = 100
+# f_star = 0
+# z_star = 0
+# ///
+
+from evoref.core.functions import formula
+from evoref.core.state import Vector
+from evoref.problems.cec2010.pieces import ackley, rosenbrock, turned
+
+
+@formula
+def c08(z: Vector, data: Vector, c: Vector) -> float:
+    c[0] = ackley(turned(z, data))
+    return rosenbrock(z, 1.0, data)
