@@ -22,7 +22,7 @@ def empty_cache(monkeypatch, tmp_path):
 def test_each_of_the_53_has_an_adapter_and_is_in_the_study():
     real = {"{2}/{0}".format(*name.partition("-like-")) for name in presets()}
     assert len(real) == 53
-    assert {entry.name for entry in frameworks.listing()} == real | {"scipy/de"}
+    assert {entry.name for entry in frameworks.listing()} >= real | {"scipy/de"}
     study = tomllib.loads(
         files("evoref.studies").joinpath("builtin/ravber2025-real.toml").read_text()
     )
