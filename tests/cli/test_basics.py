@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import os
 import subprocess
 import sys
 
@@ -37,6 +38,19 @@ def test_a_mistake_exits_2_with_one_message():
     assert "Unknown parameter of de 'cross'" in done.stderr
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs a POSIX shell")
+@pytest.mark.parametrize("redirection", ["", ">&-", "<&- >&- 2>&-"])
+@pytest.mark.parametrize("arguments", ["list studies", "list problems --format csv", "--help"])
+def test_output_that_nobody_reads_changes_nothing(arguments, redirection, monkeypatch):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = ["sh", "-c", f'"$0" -m evoref {arguments} {redirection}', sys.executable]
+    done = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE, text=True)
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
 def test_lists():
     assert len(rows("list", "problems", "ravber2025")) == 12
     assert "references" in [row["name"] for row in rows("list", "studies")]
@@ -62,6 +76,12 @@ def test_describe(name, parts):
 
 def test_describe_as_json():
     assert json.loads(output("describe", "pso(w=0.5)", "--json"))["parameters"]["w"] == 0.5
+
+
+def test_what_a_users_file_prints_stays_out_of_the_json(tmp_path):
+    (tmp_path / "loud.py").write_text("print('loaded')\ndef search(task): pass")
+    described = output("describe", f"{tmp_path}/loud.py:search", "--json")
+    assert json.loads(described)["kind"] == "function"
 
 
 def test_ablate_prints_a_table_and_draws_it(tmp_path):

@@ -1,4 +1,8 @@
-"""The command line: parse, call the library, print."""
+"""The command line: parse, call the library, print.
+
+Each module in `commands/` is a subcommand, and its `command` function is what runs. It imports the
+library inside that function, so that `--help` starts at once.
+"""
 
 import pkgutil
 import sys
@@ -11,6 +15,7 @@ import typer
 from evoref._version import __version__
 from evoref.cli import commands
 from evoref.errors import EvorefError
+from evoref.studies import streams
 
 app = typer.Typer(
     name="evoref",
@@ -40,6 +45,7 @@ def _root(
 
 
 def main() -> None:
+    streams.outlive_readers()
     if isinstance(sys.stdout, TextIOWrapper):  # a terminal keeps its own encoding
         encoding = sys.stdout.encoding if sys.stdout.isatty() else "utf-8"
         sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")

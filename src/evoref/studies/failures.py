@@ -1,10 +1,7 @@
 """Tell the user which runs failed, and why."""
 
-import sys
-
 import polars as pl
 
-from evoref.names import printable
 from evoref.results.tables import Results
 
 _SHOWN, _LINES = 10, 6
@@ -35,7 +32,3 @@ def summary(results: Results) -> str | None:
         "--retry-failed (retry_failed=True) plays them again."
     )
     return "\n".join(lines)
-
-
-def warn(text: str) -> None:
-    print(printable(text, "\n"), file=sys.stderr, flush=True)

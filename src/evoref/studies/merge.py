@@ -12,7 +12,8 @@ from evoref.results import store
 from evoref.results.schema import RUN_KEY
 from evoref.results.tables import Results
 from evoref.results.writing import Folder
-from evoref.studies import failures, manifests
+from evoref.studies import manifests
+from evoref.studies.streams import say
 
 _SAME = ["seed", "evaluations", "f", "violation"]  # in two finished copies of one run
 
@@ -37,7 +38,7 @@ def merge(
                 folder.path: folder.manifest | {"parts": list(folder.manifest["parts"])}
             } | found
         if folder.damaged:
-            failures.warn(store.describe_damage(folder.path, folder.damaged))
+            say(store.describe_damage(folder.path, folder.damaged))
         manifest = _joined(found)
         winners = _winners(found)
         arriving = winners.filter(pl.col("source") != str(folder.path))
@@ -47,7 +48,7 @@ def merge(
         assert folder.manifest
         whole = len(manifest["optimizers"]) * len(manifest["problems"]) * manifest["study"]["runs"]
         if len(winners) < whole:
-            failures.warn(
+            say(
                 f"{whole - len(winners):,} of the study's {whole:,} runs are missing. Merge the "
                 f"other shards, or run the study with --out {out} to play them."
             )
@@ -56,7 +57,7 @@ def merge(
 
 def _intact(path: Path, manifest: store.Manifest) -> store.Manifest:
     if names := store.damaged(path, manifest):
-        failures.warn(f"{store.describe_damage(path, names)} Their runs are left out.")
+        say(f"{store.describe_damage(path, names)} Their runs are left out.")
     return manifest | {"parts": [part for part in manifest["parts"] if part["file"] not in names]}
 
 
@@ -88,7 +89,7 @@ def _winners(found: dict[Path, store.Manifest]) -> pl.DataFrame:
     runs = pl.concat(scans).collect()
     versions = runs.remove("failed").unique([*RUN_KEY, *_SAME]).select(RUN_KEY)
     if differing := len(versions) - versions.n_unique():
-        failures.warn(
+        say(
             f"{differing:,} runs have another result in a later folder; the first is kept. Were "
             "they played on other processors, or does an optimiser ignore its seed?"
         )

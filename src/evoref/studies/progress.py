@@ -12,6 +12,7 @@ from typing import Self
 
 from evoref.names import printable
 from evoref.studies.batches import Batch
+from evoref.studies.streams import say
 
 _QUIET_SECONDS, _REDRAW_SECONDS = 0.7, 0.25
 
@@ -44,7 +45,7 @@ class Progress:
 
     def note(self, text: str) -> None:
         if self._wanted:
-            print(printable(text, "\n"), file=sys.stderr, flush=True)
+            say(text)
 
     def stage(self, text: str) -> None:
         self._stage = text

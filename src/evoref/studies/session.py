@@ -17,6 +17,7 @@ from evoref.studies.plan import Plan
 from evoref.studies.playing import Player, load_referee
 from evoref.studies.progress import Progress
 from evoref.studies.resuming import Resumption, asked_for
+from evoref.studies.streams import say
 
 _BRIEF_WORK = 2e8  # evaluations × (dim + 10): about the time that it takes to start a worker
 _compiled: set[str] = set()  # evoref's own optimisers and problems that this process has loaded
@@ -59,7 +60,7 @@ class Session:
             results = self._on_disk() if self._study.out else self._in_memory()
         may_have_failed = (self.failed or self._study.out) and not self._isolate
         if may_have_failed and self._study.progress and (text := failures.summary(results)):
-            failures.warn(text)
+            say(text)
         return results
 
     def _in_memory(self) -> Results:
@@ -86,11 +87,9 @@ class Session:
         own = manifests.of(plan)
         resumption = Resumption(plan, folder, own)
         for note in (folder.manifest or {}).get("notes", []):
-            failures.warn(note)
+            say(note)
         if folder.damaged:
-            failures.warn(
-                f"{store.describe_damage(folder.path, folder.damaged)} Redoing their runs."
-            )
+            say(f"{store.describe_damage(folder.path, folder.damaged)} Redoing their runs.")
         if resumption.stored and resumption.cells:
             self._progress.note(f"Resuming: {resumption.stored:,} runs are already stored.")
         self._prepare(resumption.cells)

@@ -14,6 +14,7 @@ from typing import IO, TYPE_CHECKING, Any
 import psutil
 
 from evoref.errors import EvorefError, RunTimeout
+from evoref.studies import streams
 from evoref.studies.batches import Batch
 from evoref.studies.process import GRACE_SECONDS, receive, send
 from evoref.studies.usercode import explain
@@ -134,6 +135,7 @@ class _Session:
 
 
 def main(parent: int, lifeline: int) -> None:
+    streams.outlive_readers()
     # The pipes move out of the way of whatever the user's code prints or reads.
     requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)

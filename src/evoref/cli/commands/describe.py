@@ -1,5 +1,9 @@
+"""`evoref describe`."""
+
 import json
+import sys
 import textwrap
+from contextlib import redirect_stdout
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -36,7 +40,8 @@ def command(
     else:
         from evoref.studies.optimizers import resolve
 
-        description = resolve(name).describe()
+        with redirect_stdout(sys.stderr):  # what the user's file prints is no part of the answer
+            description = resolve(name).describe()
         fields = asdict(description) if as_json else _optimizer(description)
     print(json.dumps(fields, indent=2, ensure_ascii=False) if as_json else _as_text(fields))
 
@@ -62,15 +67,13 @@ def _optimizer(description: "Description") -> dict[str, Any]:
 
 def _problem(facts: "Facts") -> dict[str, Any]:
     ranges = list(zip(facts.lower, facts.upper, strict=True))
-    box = " x ".join(f"[{low:g}, {high:g}]" for low, high in ranges)
+    sides = [f"[{low:g}, {high:g}]" for low, high in ranges]
     return {
         "name": facts.name,
         "title": facts.title,
         "source": facts.source,
         "dim": facts.dim,
-        "box": f"[{ranges[0][0]:g}, {ranges[0][1]:g}]^{facts.dim}"
-        if len(set(ranges)) == 1
-        else box,
+        "box": f"{sides[0]}^{facts.dim}" if len(set(ranges)) == 1 else " x ".join(sides),
         "discrete": ", ".join(f"x[{j}] ({len(v)} values)" for j, v in facts.discrete.items()),
         "inequalities": facts.n_ineq,
         "equalities": facts.n_eq,

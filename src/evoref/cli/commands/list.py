@@ -1,3 +1,5 @@
+"""`evoref list`."""
+
 from collections.abc import Iterator
 from enum import StrEnum
 from typing import Annotated, Any

@@ -7,15 +7,13 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any, TextIO
+from typing import Annotated, Any
 
 import typer
 
 from evoref.errors import EvorefError
-from evoref.names import printable
+from evoref.studies.streams import say
 
 _RATED_RUNS = 100_000  # rating holds every run in memory, so --no-report skips it for more
 
@@ -95,7 +93,7 @@ def command(
         failed = _run(study, given, report)
     except KeyboardInterrupt:
         without = " without --replace" if replace else ""
-        _say(f"\nInterrupted. Finished runs are stored: to resume, run the same again{without}.")
+        say(f"\nInterrupted. Finished runs are stored: to resume, run the same again{without}.")
         raise typer.Exit(130) from None
     raise typer.Exit(int(failed))
 
@@ -119,15 +117,15 @@ def _run(source: str | None, given: dict[str, Any], report: bool) -> bool:
     session = Session(Plan(study), isolate=True)
     results = session.run()
     played = f"Runs played: {session.played:,}" if session.played else "Nothing was left to play"
-    _say(f"{played}. The results are in {study.out}.")
+    say(f"{played}. The results are in {study.out}.")
     if study.shard:
-        _say("When all the shards are done, join their folders with `evoref merge`.")
+        say("When all the shards are done, join their folders with `evoref merge`.")
     elif report or session.total <= _RATED_RUNS:
         _conclude(study.out, report)
     else:
-        _say(f"For the ratings, run: evoref rate {study.out}")
+        say(f"For the ratings, run: evoref rate {study.out}")
     if summary := failures.summary(results):
-        _say(summary)
+        say(summary)
     return bool(summary)
 
 
@@ -143,12 +141,11 @@ def _conclude(folder: Path, with_report: bool) -> None:
         slim = Results(results.scan_runs().drop("x", "message"), None, results.problems)
         ratings = rate(slim).select("optimizer", "group", "rating", "lower", "upper")
     except EvorefError as error:
-        _say(f"No ratings: {error}")
+        say(f"No ratings: {error}")
         return
-    with _reader_may_leave(sys.stdout):
-        show(ratings)
+    show(ratings)
     if with_report:
-        _say(_report_apart(folder))
+        say(_report_apart(folder))
 
 
 def _report_apart(folder: Path) -> str:
@@ -186,18 +183,3 @@ def _report() -> None:
         os.write(1, str(error)[:1000].encode(errors="replace"))
         sys.exit(1)
     os.write(1, bytes(page))
-
-
-def _say(text: str) -> None:
-    with _reader_may_leave(sys.stderr):
-        print(printable(text, "\n"), file=sys.stderr)
-
-
-@contextmanager
-def _reader_may_leave(stream: TextIO) -> Iterator[None]:
-    """After `| head`, the report is still written, and the exit code still tells of the runs."""
-    try:
-        yield
-        stream.flush()
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
