@@ -3,6 +3,8 @@
 import contextlib
 import os
 import signal
+import subprocess
+import sys
 
 import psutil
 import pytest
@@ -112,7 +114,8 @@ def test_a_stop_during_the_report_leaves_no_process(tmp_path, how):
 
 
 def test_a_reader_that_leaves_costs_neither_the_report_nor_the_exit_code(tmp_path):
-    with start("run", *SMALL, "--out", "out", cwd=tmp_path) as process:
+    (tmp_path / "mine.py").write_text("print('loaded')\ndef loud(task): print(task(task.lower))")
+    with start("run", *SMALL, "-o", "mine.py:loud", "--out", "out", cwd=tmp_path) as process:
         process.stdout.close()
         process.stderr.close()
         assert process.wait(600) == 0
@@ -126,6 +129,37 @@ def test_odd_folder_names_and_an_ascii_stdout(tmp_path, monkeypatch, out):
     assert code == 0, err
     assert "εDE" in table
     assert stored(tmp_path / out) == 4
+
+
+# Numba's compiler calls back into Python from C, where an exception is printed and forgotten.
+INTERRUPTED_COMPILER = """
+import ctypes, signal
+from evoref import algorithms, cli
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+callback = ctypes.CFUNCTYPE(None)(lambda: signal.raise_signal(signal.SIGINT))
+type(algorithms.optimizer("de")).prepare = lambda self: callback()
+cli.main()
+"""
+
+
+def test_ctrl_c_in_the_compiler_stops_the_study_before_anything_is_replaced(tmp_path):
+    first = evoref.run("de", F9, runs=2, budget=50, out=tmp_path)
+    flags = "-o", "de", "-p", F9, "--budget", "50", "--replace", "de", "--out", tmp_path
+    script = [sys.executable, "-c", INTERRUPTED_COMPILER, "run", *flags]
+    done = subprocess.run(script, capture_output=True, text=True, timeout=600)
+    assert done.returncode == 130
+    assert done.stderr.endswith("run the same again.\n")
+    assert "Traceback" not in done.stderr
+    assert store.read(tmp_path).runs.equals(first.runs)
+
+
+def test_after_a_replacement_the_way_to_resume_is_without_it(tmp_path):
+    def interrupted(task):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt, match="without replace"):
+        evoref.run(interrupted, F9, budget=10, jobs=1, out=tmp_path, replace="all")
 
 
 def test_ctrl_c_stops_a_study_in_this_process_even_if_the_optimiser_swallows_it(tmp_path):

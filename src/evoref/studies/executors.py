@@ -1,15 +1,14 @@
 """Where runs are played: in this process, or in worker processes on this machine."""
 
-import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from functools import lru_cache
 from typing import Any, TypeAlias
 
-from evoref.studies import process
+from evoref.studies import interrupts, process
 from evoref.studies.batches import Backlog, Batch
 from evoref.studies.playing import Player
 
@@ -21,38 +20,19 @@ _BATCH_SECONDS = 0.1
 
 def here(player: Player, cells: Sequence[Batch], take: Take, users_code: bool) -> None:
     """In the calling process. Like a worker, the user's code gets one BLAS thread."""
-    interrupts: list[int] = []
+    interrupted: list[object] = []
     with ExitStack() as stack:
         if users_code:
             stack.enter_context(_thread_pools(len(sys.modules)).limit(limits=1))
-            stack.enter_context(_noting(interrupts))
+            interrupted = stack.enter_context(interrupts.heeded())
         stack.callback(player.close)
         for o, p, runs in cells:
             player.prepare(o, p)
             for run in map(int, runs):
                 result = player.play(o, p, run)
-                if interrupts:  # a bare `except:` took it, and so this run is not the true one
+                if interrupted:  # a bare `except:` took it, and so this run is not the true one
                     raise KeyboardInterrupt
                 take(o, p, run, result)
-
-
-@contextmanager
-def _noting(interrupts: list[int]) -> Iterator[None]:
-    """Ctrl-C raises as it always does, but leaves a note that no handler can swallow."""
-
-    def interrupt(number: int, frame: object) -> None:
-        interrupts.append(number)
-        raise KeyboardInterrupt
-
-    is_main = threading.current_thread() is threading.main_thread()
-    usual = is_main and signal.getsignal(signal.SIGINT) is signal.default_int_handler
-    if usual:
-        signal.signal(signal.SIGINT, interrupt)
-    try:
-        yield
-    finally:
-        if usual:
-            signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @lru_cache(maxsize=1)

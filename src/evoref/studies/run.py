@@ -60,9 +60,11 @@ def run(
     if given.pop("study") is None and settings.is_study(optimizers):
         study = given.pop("optimizers")
     plan = Plan(settings.study(study, given))
+    session = Session(plan, isolate=False)
     try:
-        return Session(plan, isolate=False).run()
+        return session.run()
     except KeyboardInterrupt as interrupt:
         if plan.study.out:
-            interrupt.add_note(f"Finished runs are in {plan.study.out}. Call it again to resume.")
+            again = "again without replace" if session.has_replaced else "again"
+            interrupt.add_note(f"Finished runs are in {plan.study.out}. Call it {again} to resume.")
         raise

@@ -1,17 +1,19 @@
 """Carry out a plan: prepare, sample the problems, play the runs and keep them."""
 
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from functools import cached_property, partial
 from typing import Any
 
 from evoref.core.functions import Formula
+from evoref.core.optimizer import Optimizer
+from evoref.core.problem import Problem
 from evoref.errors import EvorefError
 from evoref.results import parts, store
 from evoref.results.record import Record
 from evoref.results.tables import Results
 from evoref.results.writing import Folder, Recorder
-from evoref.studies import executors, failures, manifests, typical
+from evoref.studies import executors, failures, interrupts, manifests, typical
 from evoref.studies.batches import SAMPLER, Batch, Lost, with_pilots
 from evoref.studies.plan import Plan
 from evoref.studies.playing import Player, load_referee
@@ -27,7 +29,7 @@ class Session:
     """With `isolate`, no run is played in the calling process."""
 
     def __init__(self, plan: Plan, isolate: bool) -> None:
-        self._plan, self._study, self._isolate = plan, plan.study, isolate
+        self._plan, self.study, self._isolate = plan, plan.study, isolate
         study, entries, cases = plan.study, plan.entries, plan.cases
         self._player = Player(
             labels=[entry.label for entry in entries],
@@ -49,6 +51,7 @@ class Session:
         self._stack = ExitStack()
         self._is_brief = self._is_here = False  # settled once the work is known
         self.played = self.failed = 0
+        self.has_replaced = False  # once it has, `replace` would discard the new runs too
         self.total = len(entries) * len(cases) * study.runs
 
     def run(self) -> Results:
@@ -57,9 +60,9 @@ class Session:
             for reason in dict.fromkeys(self._plan.skipped.values()):
                 labels = [label for label, why in self._plan.skipped.items() if why == reason]
                 self._progress.note(f"Left out {', '.join(labels)}: {reason}")
-            results = self._on_disk() if self._study.out else self._in_memory()
-        may_have_failed = (self.failed or self._study.out) and not self._isolate
-        if may_have_failed and self._study.progress and (text := failures.summary(results)):
+            results = self._on_disk() if self.study.out else self._in_memory()
+        may_have_failed = (self.failed or self.study.out) and not self._isolate
+        if may_have_failed and self.study.progress and (text := failures.summary(results)):
             say(text)
         return results
 
@@ -102,6 +105,7 @@ class Session:
             else:
                 _set_sample(row, self._samples)
         folder.commit(resumption.manifest, resumption.discard)
+        self.has_replaced = bool(plan.study.replace)
         with Recorder(folder) as recorder:
             self._play(resumption.cells, resumption.stored, recorder.add, recorder.check)
         assert folder.manifest
@@ -109,8 +113,8 @@ class Session:
         return store.results(folder.path, folder.manifest | mine, asked_for(plan))
 
     def _prepare(self, cells: Sequence[Batch]) -> None:
-        """Choose where to play. Compile here, once, so that workers find it all in the cache."""
-        study, player = self._study, self._player
+        """Choose where to play, and get ready for these runs."""
+        study, player = self.study, self._player
         work = sum(len(runs) * self._work[p] for _, p, runs in cells)
         self._is_brief = self._all_ours and work < _BRIEF_WORK
         alone = study.jobs == 1 or (study.jobs is None and self._is_brief)
@@ -131,20 +135,24 @@ class Session:
 
             self._progress.stage("Connecting to the scheduler")
             self._client = self._stack.enter_context(cluster.connected(study.scheduler))
+        self._compile(optimizers, problems)
+        if self._all_ours:
+            _compiled.update(names)
+
+    def _compile(self, optimizers: Sequence[Optimizer], problems: Sequence[Problem]) -> None:
+        """Here and once, so that workers find it all in the cache."""
         for optimizer in optimizers:
             verb = "Compiling (first time only) or loading" if optimizer.compiled else "Starting"
             self._progress.stage(f"{verb} {optimizer.name}")
-            try:
+            with interrupts.heeded(), closing(optimizer):
                 optimizer.prepare()
-            finally:
-                optimizer.close()
         self._progress.stage("Compiling (first time only) or loading the problems")
         for problem in problems:
-            problem.prepare()
-        if self._all_ours:
-            _compiled.update(names)
-        else:
-            load_referee()
+            with interrupts.heeded():
+                problem.prepare()
+        if not self._all_ours:
+            with interrupts.heeded():
+                load_referee()
 
     def _sample(self, wanted: Sequence[int]) -> None:
         """Sample the user's problems among these. Built-in ones are safe to sample at any time."""
@@ -191,7 +199,7 @@ class Session:
         else:
             from loky import cpu_count  # it knows the limits of containers and batch systems
 
-            jobs = self._study.jobs or cpu_count()
+            jobs = self.study.jobs or cpu_count()
             executors.in_workers(self._parcel, cells, received, check, jobs)
 
     @cached_property

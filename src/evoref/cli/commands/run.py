@@ -8,12 +8,15 @@ import sys
 import threading
 import time
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from evoref.errors import EvorefError
 from evoref.studies.streams import say
+
+if TYPE_CHECKING:
+    from evoref.studies.session import Session
 
 _RATED_RUNS = 100_000  # rating holds every run in memory, so --no-report skips it for more
 
@@ -80,20 +83,21 @@ def command(
     report: Annotated[bool, _option(None, "Write report.html at the end (on).")] = True,
 ) -> None:
     """Run a study, or resume it. Exits 1 if a run failed."""
-    given = dict(locals())
+    given = dict(locals())  # the flags that are settings of a study, under the same names
     for key in ("study", "optimizer", "problem", "group", "report"):
         del given[key]
     given["optimizers"] = [_entry(text, group) for text in optimizer or ()] or None
-    given |= {"problems": problem or None, "retry_failed": retry_failed or None}
-    given |= {"only": only or None, "replace": replace or None}
+    given |= {"problems": problem, "retry_failed": retry_failed or None}
     if group and not optimizer:
         raise EvorefError("--group is for optimisers added with -o. To play one group, use --only.")
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # how a batch system pre-empts
+    session = None
     try:
-        failed = _run(study, given, report)
+        session = _session(study, given)
+        failed = _run(session, report)
     except KeyboardInterrupt:
-        without = " without --replace" if replace else ""
-        say(f"\nInterrupted. Finished runs are stored: to resume, run the same again{without}.")
+        again = "again without --replace" if session and session.has_replaced else "again"
+        say(f"\nInterrupted. Finished runs are stored: to resume, run the same {again}.")
         raise typer.Exit(130) from None
     raise typer.Exit(int(failed))
 
@@ -104,8 +108,8 @@ def _entry(text: str, group: str | None) -> dict[str, str | None]:
     return {"use": use, "label": label, "group": group}
 
 
-def _run(source: str | None, given: dict[str, Any], report: bool) -> bool:
-    from evoref.studies import failures, settings
+def _session(source: str | None, given: dict[str, Any]) -> "Session":
+    from evoref.studies import settings
     from evoref.studies.plan import Plan
     from evoref.studies.session import Session
 
@@ -114,8 +118,15 @@ def _run(source: str | None, given: dict[str, Any], report: bool) -> bool:
         name = re.sub(r"[^\w.-]+", "-", study.name or "").strip(".")[:100] or "study"
         suffix = "-shard-{}-of-{}".format(*study.shard) if study.shard else ""
         study.out = Path("results", name + suffix)
-    session = Session(Plan(study), isolate=True)
-    results = session.run()
+    return Session(Plan(study), isolate=True)
+
+
+def _run(session: "Session", report: bool) -> bool:
+    """Whether a run failed."""
+    from evoref.studies import failures
+
+    study, results = session.study, session.run()
+    assert study.out
     played = f"Runs played: {session.played:,}" if session.played else "Nothing was left to play"
     say(f"{played}. The results are in {study.out}.")
     if study.shard:
