@@ -3,6 +3,8 @@
 import subprocess
 import sys
 
+import pytest
+
 import evoref
 from tests.studies.helpers import assert_same
 
@@ -33,13 +35,41 @@ def test_a_file_may_use_multiprocessing_and_pickle(tmp_path):
         assert results.runs.select("message", "evaluations").rows() == [(None, 2)]
 
 
-def test_a_script_may_too(tmp_path):
-    (tmp_path / "script.py").write_text(
-        f"METHOD = 'fork'{POOLED}\nimport evoref\n"
-        f"runs = evoref.run(search, {F9!r}, runs=1, budget=9, jobs=2).runs\n"
+def run_script(folder, definitions, optimizer):
+    """A script whose optimiser, played in a worker, must make two evaluations."""
+    (folder / "script.py").write_text(
+        f"{definitions}\nimport evoref\n"
+        f"runs = evoref.run({optimizer}, {F9!r}, runs=1, budget=9, jobs=2).runs\n"
         "assert runs['evaluations'].item() == 2, runs['message'].item()"
     )
-    subprocess.run([sys.executable, "script.py"], cwd=tmp_path, check=True, timeout=600)
+    subprocess.run([sys.executable, "script.py"], cwd=folder, check=True, timeout=600)
+
+
+def test_a_script_may_too(tmp_path):
+    run_script(tmp_path, f"METHOD = 'fork'{POOLED}", "search")
+
+
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+@pytest.mark.parametrize("module", ["helper", "package.helper"])
+def test_so_may_a_module_that_a_script_imports(tmp_path, module, method):
+    (tmp_path / "package").mkdir()
+    (tmp_path / "package/__init__.py").touch()
+    (tmp_path / f"{module.replace('.', '/')}.py").write_text(f"METHOD = None{POOLED}")
+    run_script(tmp_path, f"import {module} as helper\nhelper.METHOD = {method!r}", "helper.search")
+
+
+def test_a_module_that_is_imported_again_in_a_run_is_the_same_one(tmp_path):
+    (tmp_path / "helper.py").write_text("n = 1\nunsent = 0.0\ndef count(): return n")
+    script = (
+        "import helper\n"
+        "from helper import count\n"
+        "helper.n = 2\n"
+        "def search(task):\n"
+        "    import helper\n"
+        "    assert helper.count is count\n"
+        "    task([[helper.unsent] * 2] * helper.n)\n"
+    )
+    run_script(tmp_path, script, "search")
 
 
 def test_a_module_and_its_functions_share_their_globals(tmp_path):

@@ -19,6 +19,9 @@ import cloudpickle
 _IDENTITY = ("__package__", "__path__", "__file__")
 _MACHINERY = ("__builtins__", "__spec__", "__loader__")
 
+# In a worker, by name: modules that hold only what was sent. Importing one fills in the rest.
+stand_ins: dict[str, ModuleType] = {}
+
 
 def dumps(value: object, files: Mapping[str, Path]) -> bytes:
     """`value`, with all that it uses of the modules in `files` and of the script or notebook."""
@@ -41,6 +44,7 @@ def loads(data: bytes) -> Any:
     """Only for a worker: it replaces `__main__`, and what imported modules have defined."""
     sys.modules["__main__"] = main = ModuleType("__main__")
     main.__spec__ = ModuleSpec("__main__", None)  # or a spawned process would run the script again
+    stand_ins.clear()
     unpickler = pickle.Unpickler(io.BytesIO(data))
     value = unpickler.load()
     for scope, definition in unpickler.load():
@@ -86,8 +90,11 @@ class _Pickler(cloudpickle.Pickler):
 
 
 def _home(name: str, identity: dict[str, Any], is_namesake: bool) -> ModuleType:
-    """The worker's own import of the module, or else an empty one: importing may do anything."""
-    module = ModuleType(name) if is_namesake else sys.modules.get(name, ModuleType(name))
+    """The worker's own import of the module, or else a stand-in: importing may do anything."""
+    if is_namesake:  # another folder's module has this name
+        module = ModuleType(name)
+    else:
+        module = sys.modules.get(name) or stand_ins.setdefault(name, ModuleType(name))
     if not hasattr(module, "__file__"):
         vars(module).update(identity)
     return module

@@ -14,6 +14,7 @@ from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import spec_from_file_location
 from pathlib import Path
+from types import ModuleType
 from typing import ClassVar
 
 from evoref._version import __version__
@@ -100,9 +101,26 @@ class _Shipped:
         if not file.is_file():  # Numba's cache and tracebacks need one
             with contextlib.suppress(OSError):
                 file = _copy(file.name, source)
-        loader = usercode.SourceLoader(name, str(file))
+        loader = _Loader(name, str(file))
         loader.source = source
         return spec_from_file_location(name, file, loader=loader)
+
+
+class _Loader(usercode.SourceLoader):
+    """A run may import a module that has a stand-in, as `pickle` and `multiprocessing` do.
+
+    It then gets that very module, with the objects and values that were sent.
+    """
+
+    def create_module(self, spec: ModuleSpec) -> ModuleType | None:
+        return pickling.stand_ins.get(spec.name)
+
+    def exec_module(self, module: ModuleType) -> None:
+        sent = {key: value for key, value in vars(module).items() if not key.startswith("__")}
+        try:
+            super().exec_module(module)
+        finally:
+            vars(module).update(sent)
 
 
 def _copy(name: str, source: bytes) -> Path:
