@@ -20,11 +20,11 @@ _BATCH_SECONDS = 0.1
 
 def here(player: Player, cells: Sequence[Batch], take: Take, users_code: bool) -> None:
     """In the calling process. Like a worker, the user's code gets one BLAS thread."""
-    interrupted: list[object] = []
+    interrupted: list[int] = []
     with ExitStack() as stack:
         if users_code:
             stack.enter_context(_thread_pools(len(sys.modules)).limit(limits=1))
-            interrupted = stack.enter_context(interrupts.heeded())
+            interrupted = stack.enter_context(interrupts.noted())
         stack.callback(player.close)
         for o, p, runs in cells:
             player.prepare(o, p)

@@ -1,4 +1,4 @@
-"""Make Ctrl-C count even where its exception is swallowed."""
+"""Make Ctrl-C count even where its exception is swallowed. Only the main thread gets it."""
 
 import signal
 import sys
@@ -9,40 +9,49 @@ from typing import Any
 
 
 @contextmanager
-def heeded() -> Iterator[list[object]]:
-    """Ctrl-C raises as it always does, and again at the end of the block if that was lost.
-
-    A bare `except:` loses it, and so does a callback from C, of which Numba's compiler has many.
-    The list stays empty until Ctrl-C comes, so a long block can look at it and stop earlier.
-    """
-    interrupts: list[object] = []
-    if threading.current_thread() is not threading.main_thread():  # which alone gets signals
-        yield interrupts
-        return
-    usual_hook = sys.unraisablehook
-    has_usual_handler = signal.getsignal(signal.SIGINT) is signal.default_int_handler
+def noted() -> Iterator[list[int]]:
+    """Ctrl-C raises as it always does, but also fills this list, which no `except:` can undo."""
+    notes: list[int] = []
 
     def interrupt(number: int, frame: object) -> None:
-        interrupts.append(number)
+        notes.append(number)
         raise KeyboardInterrupt
 
-    def unraisable(event: Any) -> None:
-        if event.exc_type is KeyboardInterrupt:
-            interrupts.append(event.exc_type)
-        else:
-            usual_hook(event)
-
+    usual = _in_main_thread() and signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    if usual:
+        signal.signal(signal.SIGINT, interrupt)
     try:
-        sys.unraisablehook = unraisable
-        if has_usual_handler:
-            signal.signal(signal.SIGINT, interrupt)
-        yield interrupts
-    except Exception:  # the code that lost it may fail for that reason
-        if not interrupts:
-            raise
+        yield notes
     finally:
-        sys.unraisablehook = usual_hook
-        if has_usual_handler:
+        if usual:
             signal.signal(signal.SIGINT, signal.default_int_handler)
-    if interrupts:
-        raise KeyboardInterrupt
+
+
+@contextmanager
+def through_callbacks() -> Iterator[None]:
+    """Raise at the end a Ctrl-C that landed in a callback from C, as in Numba's compiler.
+
+    Python would print it and go on.
+    """
+    usual, interrupted = sys.unraisablehook, False
+
+    def hook(event: Any) -> None:
+        nonlocal interrupted
+        if event.exc_type is KeyboardInterrupt:
+            interrupted = True
+        else:
+            usual(event)
+
+    if _in_main_thread():
+        sys.unraisablehook = hook
+    try:
+        yield
+    finally:
+        if sys.unraisablehook is hook:
+            sys.unraisablehook = usual
+        if interrupted:
+            raise KeyboardInterrupt
+
+
+def _in_main_thread() -> bool:
+    return threading.current_thread() is threading.main_thread()

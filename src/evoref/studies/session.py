@@ -144,14 +144,14 @@ class Session:
         for optimizer in optimizers:
             verb = "Compiling (first time only) or loading" if optimizer.compiled else "Starting"
             self._progress.stage(f"{verb} {optimizer.name}")
-            with interrupts.heeded(), closing(optimizer):
+            with interrupts.through_callbacks(), closing(optimizer):
                 optimizer.prepare()
         self._progress.stage("Compiling (first time only) or loading the problems")
         for problem in problems:
-            with interrupts.heeded():
+            with interrupts.through_callbacks():
                 problem.prepare()
         if not self._all_ours:
-            with interrupts.heeded():
+            with interrupts.through_callbacks():
                 load_referee()
 
     def _sample(self, wanted: Sequence[int]) -> None:
