@@ -2,6 +2,7 @@
 
 import math
 import os
+import signal
 import struct
 import subprocess
 import sys
@@ -16,7 +17,7 @@ import pytest
 import evoref
 from evoref.core.play import play
 from evoref.errors import RunTimeout
-from evoref.frameworks import child
+from evoref.frameworks import child, pool
 from tests.frameworks.support import HANG, LOWER, UPPER, recorded, script, sphere
 
 STEADY = "start()\nwhile ask([1, 2, 3, 0] * 3): pass"
@@ -41,10 +42,10 @@ ask([1, 2, 3, 0])
 
 @pytest.fixture(autouse=True)
 def _dismiss_scripts():
-    before = set(child._WAITING)
+    before = set(pool._WAITING)
     yield
-    for launch in set(child._WAITING) - before:
-        child.dismiss(launch)
+    for launch in set(pool._WAITING) - before:
+        pool.dismiss(launch)
 
 
 def survivors(folder):
@@ -56,6 +57,13 @@ def survivors(folder):
         except psutil.NoSuchProcess:
             continue
     return left
+
+
+def wait_until(condition):
+    end = time.monotonic() + HANG
+    while not condition():
+        assert time.monotonic() < end
+        time.sleep(0.05)
 
 
 def test_the_task_arrives_and_constraints_come_back(tmp_path):
@@ -177,7 +185,9 @@ def test_a_child_that_asks_again_is_kept_and_each_run_has_its_own_log(tmp_path):
 
 
 def test_logs_are_kept_where_the_user_asks(tmp_path, monkeypatch):
-    monkeypatch.setenv("EVOREF_LOGS", str(tmp_path / "logs"))
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("EVOREF_LOGS", "~/logs")
     recorded(script(tmp_path, SERVING), 5, seed=42)
     (log,) = (tmp_path / "logs").glob("exec_*/42.log")
     assert log.read_text().endswith("seed 42\n")
@@ -188,7 +198,7 @@ def test_a_kept_child_that_died_costs_no_run(tmp_path):
     recorded(optimizer, 5)
     process = psutil.Process(int(optimizer.log.split()[1]))
     process.kill()
-    child._WAITING[optimizer.launch()]._process.wait(HANG)
+    pool._WAITING[optimizer.launch()]._process.wait(HANG)
     assert recorded(optimizer, 5)[0].status == "ok"
 
 
@@ -247,6 +257,28 @@ def test_no_process_outlives_an_interruption(tmp_path, monkeypatch, interruption
     assert survivors(tmp_path) == []
 
 
+def test_ctrl_c_while_it_starts_leaves_nothing(tmp_path):
+    """The program never asks for a task. Python lives on, as in a notebook."""
+    starting = FAMILY.partition("start()")[0] + "open(file.name + '.ready', 'w')\ntime.sleep(600)"
+    program = f"""
+import signal, time, evoref
+signal.signal(signal.SIGINT, signal.default_int_handler)
+try:
+    evoref.run([{script(tmp_path, starting).name!r}], ["g06"], runs=1, budget=5, jobs=1)
+except KeyboardInterrupt:
+    print("interrupted", flush=True)
+    time.sleep(600)
+"""
+    with subprocess.Popen([sys.executable, "-c", program], cwd=tmp_path, stdout=-1) as host:
+        try:
+            wait_until((tmp_path / "family.ready").exists)
+            host.send_signal(signal.SIGINT)
+            assert host.stdout.readline() == b"interrupted\n"
+            assert survivors(tmp_path) == []
+        finally:
+            host.kill()
+
+
 def test_no_process_outlives_a_killed_evoref(tmp_path):
     command = script(tmp_path, FAMILY + "while True: pass").name
     program = f"""
@@ -260,7 +292,4 @@ p.play(evoref.frameworks.optimizer({command!r}), problem, 5, 1)
             assert len(survivors(tmp_path)) == 5
         finally:
             host.kill()
-        end = time.monotonic() + HANG
-        while survivors(tmp_path) and time.monotonic() < end:
-            time.sleep(0.05)
-    assert survivors(tmp_path) == []
+    wait_until(lambda: not survivors(tmp_path))

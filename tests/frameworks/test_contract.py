@@ -11,7 +11,7 @@ import pytest
 import evoref
 from evoref import names
 from evoref.core.play import play, run_seed
-from evoref.frameworks import catalogue, child
+from evoref.frameworks import catalogue, pool
 from tests.frameworks.support import HANG, LOWER, UPPER, recorded, sphere
 
 FRAMEWORKS = catalogue.frameworks().values()
@@ -152,7 +152,7 @@ def test_a_crash_is_one_failed_run(real, name):
     optimizer = real(f"{name}(population=10)")
     finished(optimizer, 60, seed=5)
     _, before = finished(optimizer, 100)
-    (process,) = psutil.Process(child._WAITING[optimizer.launch()]._process.pid).children()
+    (process,) = psutil.Process(pool._WAITING[optimizer.launch()]._process.pid).children()
     calls = itertools.count()
 
     def fatal(x):

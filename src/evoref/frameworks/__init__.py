@@ -1,4 +1,10 @@
-"""Other people's optimisers under the referee: an adapter a file, and the bridge to processes."""
+"""Other people's optimisers under the referee: an adapter a file, and the bridge to processes.
+
+Start at `adapters/niapy.py` and at `catalogue.py`, which reads its header. `adapter.py` and
+`command.py` are the two kinds of optimiser. Both run through `bridge.py`, which talks to a
+`child.py` in the format of `wire.py`; `children/` holds the other end, in each language.
+`setup.py`, `installs.py`, `copies.py` and `launching.py` find a framework here and start it.
+"""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple

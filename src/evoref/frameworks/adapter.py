@@ -11,8 +11,7 @@ from evoref import algorithms, names
 from evoref.algorithms.parameters import Number
 from evoref.core.optimizer import Description
 from evoref.errors import EvorefError, unknown
-from evoref.frameworks import catalogue, copies, installs, launching, wire
-from evoref.frameworks import child as children
+from evoref.frameworks import catalogue, copies, installs, launching, pool, wire
 from evoref.frameworks.bridge import Bridged
 from evoref.frameworks.child import Child, Launch
 from evoref.frameworks.installs import NotReady
@@ -23,6 +22,7 @@ if TYPE_CHECKING:
     from evoref.core.problem import Problem
     from evoref.core.task import Task
 
+_WRAPPER = ("constraints", "penalty")  # the parameters of evoref's wrapper for constraints
 _PENALTY = Number(1e6, "the weight of the violation")
 _SHOWN_DIGITS: dict[str, Any] = {"rtol": 1e-5, "atol": 1e-6}  # pagmo shows no more than six
 _RESTARTS = {"off": 0, "ipop": 30}  # a population that doubles 30 times outlasts any budget
@@ -65,7 +65,7 @@ class Adapter(Bridged):
             raise EvorefError(f"{self.name} cannot run on {problem.name}: {error}") from None
 
     def prepare(self) -> None:
-        child = children.borrow(self.launch())
+        child = pool.borrow(self.launch())
         try:
             if not child.await_task():
                 raise ChildFailed(child.ending() or "it ended at once.")
@@ -74,7 +74,7 @@ class Adapter(Bridged):
             message = f"{self._failed(child, failure)}\nTo set it up afresh, run: {command}"
             raise NotReady(message, command) from None
         finally:
-            children.give_back(child)
+            pool.give_back(child)
 
     def close(self) -> None:
         if self._launch is not None:
@@ -140,17 +140,19 @@ class Adapter(Bridged):
             elif name in own:
                 values[name] = self._reference.parameters[name].checked(name, value)
                 self._within_limits(name, values[name])
-            elif name in self._reference.parameters and name not in ("constraints", "penalty"):
+            elif name in _WRAPPER:
+                continue
+            elif name in self._reference.parameters:
                 raise EvorefError(
                     f"{self.framework.title} cannot set {name}. It takes "
                     f"{', '.join(key for key in own if key not in fixed)}; evoref's own "
                     f"{self.algorithm} has every option."
                 )
-            elif name not in ("constraints", "penalty"):
-                raise unknown("parameter", name, [*own, "constraints", "penalty"])
+            else:
+                raise unknown("parameter", name, [*own, *_WRAPPER])
         if "tournament_size" in own and values["tournament_size"] > values["population"]:  # type: ignore[operator]
             raise EvorefError("tournament_size cannot exceed population.")
-        if "constraints" in given or "penalty" in given:
+        if given.keys() & _WRAPPER:
             if str(given.get("constraints")).lower() != "penalty":
                 raise EvorefError("The one wrapper for constraints is constraints=penalty.")
             weight = _PENALTY.checked("penalty", given.get("penalty", _PENALTY.default))
@@ -172,10 +174,9 @@ class Adapter(Bridged):
 
     def _fit(self, problem: "Problem | Task") -> None:
         self._within_limits("dim", problem.dim)
-        if "x0" in self.values and "x0" not in self.fixed:
-            x0 = self._reference.points["x0"].array("x0", self.values["x0"], problem.dim)
-            if len(x0) and not ((problem.lower <= x0) & (x0 <= problem.upper)).all():
-                raise EvorefError("x0 lies outside the box.")
+        x0 = self._x0(problem.dim)
+        if len(x0) and not ((problem.lower <= x0) & (x0 <= problem.upper)).all():
+            raise EvorefError("x0 lies outside the box.")
         handled = self.implementation.constraints or "penalty" in self.values
         if problem.n_ineq + problem.n_eq and not handled:
             raise EvorefError(
@@ -184,8 +185,16 @@ class Adapter(Bridged):
                 "f + penalty * violation."
             )
 
+    def _x0(self, dim: int) -> np.ndarray:
+        """The start point that the user chose. Empty if there is none."""
+        if "x0" not in self.values or "x0" in self.fixed:
+            return np.zeros(0)
+        return self._reference.points["x0"].array("x0", self.values["x0"], dim)
+
     def _constraints(self, task: "Task") -> tuple[int, int]:
-        return 0 if "penalty" in self.values else task.n_ineq + task.n_eq, 0
+        """To a framework all are inequalities, or there are none if the penalty hides them."""
+        n_ineq = 0 if "penalty" in self.values else task.n_ineq + task.n_eq
+        return n_ineq, 0
 
     def _table(self, task: "Task", x: np.ndarray) -> np.ndarray:
         seen = task.evaluate(x)
@@ -222,7 +231,7 @@ class Adapter(Bridged):
         if "restarts" in sent:
             sent["restarts"] = _RESTARTS[sent["restarts"]]
         if "x0" in sent:
-            x0 = self._reference.points["x0"].array("x0", sent["x0"], task.dim)
+            x0 = self._x0(task.dim)
             apart = np.random.default_rng([task.seed, 1])  # from a framework's default_rng(seed)
             sent["x0"] = x0 if len(x0) else apart.uniform(task.lower, task.upper)
         return sent

@@ -7,17 +7,16 @@ import warnings
 import zlib
 from abc import abstractmethod
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from evoref.core.optimizer import Optimizer
 from evoref.errors import RunTimeout
-from evoref.frameworks import child as children
-from evoref.frameworks import wire
+from evoref.frameworks import pool, wire
 from evoref.frameworks.child import Child, Launch
 from evoref.frameworks.wire import ChildFailed
+from evoref.paths import expanded
 
 if TYPE_CHECKING:
     from evoref.core.task import Task
@@ -34,7 +33,7 @@ class Bridged(Optimizer):
 
     def __call__(self, task: "Task") -> object:
         self.log = ""
-        child = children.borrow(self.launch())
+        child = pool.borrow(self.launch())
         try:
             child.deadline = task._referee.deadline
             return self._relay(child, task)
@@ -43,13 +42,13 @@ class Bridged(Optimizer):
         finally:
             if child.usable:
                 self.log = child.take_log()
-                children.give_back(child)
+                pool.give_back(child)
             else:
                 self.log += child.close()
             self._keep_log(task.seed)
 
     def close(self) -> None:
-        children.dismiss(self.launch())
+        pool.dismiss(self.launch())
 
     def _relay(self, child: Child, task: "Task") -> object:
         if not child.await_task():
@@ -121,7 +120,7 @@ class Bridged(Optimizer):
         """A run is known by its seed, which the results show."""
         if self.log and (folder := os.environ.get("EVOREF_LOGS")):
             label = re.sub(r"[^\w.@=-]+", "_", self.name, flags=re.ASCII)[:100]
-            file = Path(folder, f"{label}-{zlib.crc32(self.name.encode()):08x}", f"{seed}.log")
+            file = expanded(folder) / f"{label}-{zlib.crc32(self.name.encode()):08x}/{seed}.log"
             try:
                 file.parent.mkdir(parents=True, exist_ok=True)
                 file.write_text(self.log + "\n", "utf-8")

@@ -28,6 +28,7 @@ _LOG_BYTES = 2**16  # of a run's log, the end
 _TICK_SECONDS = 0.25
 _GRACE_SECONDS = 2.0  # to end, or to ask for the next task
 _IDLE_SHARE = 0.01  # of one core; a waiting Java machine uses less
+_LIVING: "weakref.WeakSet[Child]" = weakref.WeakSet()
 
 
 class Launch(NamedTuple):
@@ -43,7 +44,9 @@ class Child:
         self.launch, self._owner = launch, os.getpid()
         self.awaited = math.inf  # since when it has been the child's turn
         self.deadline = math.inf  # when it is ended, if it is then its turn
-        self.wants_task = self.overdue = self.stalled = False
+        self.wants_task = False
+        self.overdue = False  # it was ended for missing its deadline
+        self.stalled = False  # it was ended for neither sending nor computing
         self.patience = _patience()
         marker = f"@evoref-{secrets.token_hex(6)}"
         self._prefix = marker.encode() + b" "
@@ -77,7 +80,7 @@ class Child:
         """The next message's word and the rest, or None at the end. Other lines go to the log."""
         while line := self._output.readline(_CHUNK_BYTES):
             if line.startswith(self._prefix):
-                if len(line) == _CHUNK_BYTES and line[-1] != 10:
+                if len(line) == _CHUNK_BYTES and not line.endswith(b"\n"):
                     line += self._output.readline(wire.LINE_BYTES - _CHUNK_BYTES)
                     if len(line) >= wire.LINE_BYTES:
                         raise wire.ChildFailed("it sent a line of over 1 GiB. Send fewer points.")
@@ -147,9 +150,8 @@ class Child:
         self._log.seek(max(self._log.seek(0, os.SEEK_END) - _LOG_BYTES, 0))
         text = self._log.read().decode(errors="replace")
         self._log.truncate(self._log.seek(0))  # the child shares the position
-        lines = (
-            line.rstrip("\r").rpartition("\r")[2] for line in text.split("\n")
-        )  # progress bars
+        # A progress bar redraws its line after each carriage return: keep its last state.
+        lines = (line.rstrip("\r").rpartition("\r")[2] for line in text.split("\n"))
         return "\n".join(lines).strip("\n")
 
     @property
@@ -181,7 +183,11 @@ class Child:
                 os.killpg(self._process.pid, signal.SIGKILL)
 
     def _watch(self) -> None:
-        """End a child that is past its deadline, or that waits for us while we wait for it."""
+        """End a child that is past its deadline, or that waits for us while we wait for it.
+
+        `ticks` counts how long one turn of the child's has lasted, and `spent` is the processor
+        time that it had used at the first of them.
+        """
         turn, ticks, spent = math.inf, 0, 0.0
         while not self._closed.wait(_TICK_SECONDS):
             if self._process.poll() is not None:
@@ -221,32 +227,7 @@ def _patience() -> float:
     raise EvorefError(f"EVOREF_SILENCE must be a positive number of seconds or inf, not {text!r}.")
 
 
-def borrow(launch: Launch) -> Child:
-    """A child that waits for a task, or else a new one. All algorithms of a framework share it."""
-    child = _WAITING.pop(launch, None)
-    if child and child.usable:
-        return child
-    if child:
-        child.close()
-    return Child(launch)
-
-
-def give_back(child: Child) -> None:
-    if not child.usable or _WAITING.setdefault(child.launch, child) is not child:
-        child.close()
-
-
-def dismiss(launch: Launch) -> None:
-    if child := _WAITING.pop(launch, None):
-        child.close()
-
-
 @atexit.register
-def dismiss_all() -> None:
-    _WAITING.clear()
+def _close_all() -> None:
     for child in list(_LIVING):
         child.close()
-
-
-_WAITING: dict[Launch, Child] = {}
-_LIVING: weakref.WeakSet[Child] = weakref.WeakSet()

@@ -31,17 +31,15 @@ class NotReady(EvorefError):
 @dataclass(frozen=True)
 class Install:
     version: str
-    paths: list[
-        str
-    ]  # Python: the interpreter, and any checkout. Java: the class path. Or landmarks
+    # Python: the interpreter, then any checkout. Java: the class path. R and Octave: the landmarks.
+    paths: list[str]
     libraries: dict[str, str] = field(default_factory=dict)  # versions that its numbers rest on
 
 
 def folder(framework: Framework, version: str = "") -> Path:
     version = version or framework.version
-    return (
-        cache_folder() / "frameworks" / (framework.file.stem + (f"@{version}" if version else ""))
-    )
+    name = framework.file.stem + (f"@{version}" if version else "")
+    return cache_folder() / "frameworks" / name
 
 
 def setup_command(framework: Framework, version: str = "") -> str:

@@ -78,10 +78,8 @@ def set_up(framework: Framework, version: str = "", paths: Sequence[Path] = ()) 
 
 
 def _with_uv(framework: Framework, version: str, home: Path) -> Install:
-    uv, python = (
-        find_uv_bin(),
-        home / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python"),
-    )
+    uv = find_uv_bin()
+    python = home / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
     requirements = [f"{framework.package}=={version}", *framework.also]
     if _release(version) < _release(framework.numpy_2_since):
         requirements.append("numpy<2")
