@@ -128,3 +128,11 @@ def test_missing_runs_and_cells():
 def test_two_labels_for_the_same_runs():
     found = evoref.check(finals({"a": [1, 2, 3], "b": [1, 2, 3], "c": [3, 2, 1]}))
     assert found.select("check", "optimizer").rows() == [("twins", "b")]
+
+
+def test_random_search_is_not_blamed_for_ignoring_the_constraints():
+    runs = finals({"baseline": [1], "mine": [2]}).runs
+    runs = runs.with_columns(saw_constraints=False, evaluations=9)
+    manifest = {"optimizers": {"baseline": {"kind": "reference", "algorithm": "random"}}}
+    found = evoref.check(results_of(runs, None, manifest))
+    assert cells(found, "ignored_constraints") == {("mine", "p")}

@@ -47,8 +47,7 @@ def test_targets_do_not_depend_on_the_rivals():
 
 def test_stand_ins_for_the_optimum_the_sample_and_the_budget():
     result = curves(traced({"a": [[(1, 12), (30, 2)]], "b": [[(1, 12), (20, 2.5)]]}))
-    facts = result.facts["p"]
-    assert (facts["optimum"], facts["found"], facts["sampled"]) == (2, True, False)
+    assert (result.facts["p"]["optimum"], result.found, result.unsampled) == (2, {"p"}, {"p"})
     assert result.table.filter(evaluation=30)["share"].to_list() == pytest.approx([1, 82 / 1001])
 
 
@@ -100,3 +99,16 @@ def test_groups_of_problems_have_profiles_of_their_own():
     runs = pl.concat([solved.runs, stuck.runs]).with_columns(group="problem")
     results = results_of(runs, pl.concat([solved.traces, stuck.traces]), f_star=0.0, typical=1.0)
     assert curves(results).overall()["group", "share"].rows() == [("easy", 1), ("hard", 0)]
+
+
+@pytest.mark.parametrize("n", [1, 2, 5, 6])
+def test_the_curves_end_at_the_median_and_quartiles_of_the_final_values(n):
+    values = 2.0 ** np.arange(n)
+    results = traced({"a": [[(1, f)] for f in values]}, f_star=0.0, budget=1)
+    ends = curves(results).table.select("lower", "error", "upper").row(0)
+    assert ends == pytest.approx(np.quantile(values, [0.25, 0.5, 0.75]))
+
+
+def test_a_median_between_a_feasible_and_an_infeasible_run_is_the_infeasible_one():
+    results = traced({"a": [[(1, 3, 8.0), (2, 3, 0)], [(1, 1, 4.0)]]}, f_star=0.0, budget=2)
+    assert curves(results).table["error", "violation"].rows() == [(None, 6), (None, 4)]

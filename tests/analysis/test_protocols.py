@@ -4,7 +4,7 @@ import pytest
 import evoref
 from evoref.analysis import protocols
 from evoref.analysis.ordering import ordered
-from tests.analysis.samples import finals, traced
+from tests.analysis.samples import finals, results_of, traced
 
 # Rows are evaluation, f, violation, violated constraints and the c triple.
 RUNS = [
@@ -69,3 +69,16 @@ def test_the_cec2010_ranking_by_hand():
     ]
     assert table["score"].to_list() == [1, 1, 3, 4, 5, 6, 7]
     assert table["rank_sum"].to_list() == [2, 2, 6, 8, 10, 12, 14]
+
+
+def test_checkpoints_leave_out_runs_whose_trace_is_missing():
+    whole = traced({"a": [[(1, 1)], [(1, 2)]], "b": [[(1, 3)], []]}, budget=1)
+    part = results_of(whole.runs, whole.traces.head(1), budget=1)
+    table = protocols.checkpoints(part, ordered(part), "cec2010")
+    assert table["optimizer", "best", "median", "worst"].rows() == [("a", 1, 1, 1)]
+
+
+def test_checkpoints_never_take_a_non_finite_value_for_the_best():
+    results = traced({"a": [[(1, -np.inf)], [(1, 2)], [(1, 4)]]}, budget=1)
+    table = protocols.checkpoints(results, ordered(results), "cec2010")
+    assert table["best", "median", "worst", "mean"].rows() == [(2, 4, None, 3)]

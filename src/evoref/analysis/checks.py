@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from evoref.analysis.copies import with_copies
+from evoref.analysis.copies import twins, with_copies
 from evoref.analysis.ordering import (
     CELL,
     ERROR,
@@ -79,9 +79,15 @@ def check(results: Results) -> pl.DataFrame:
 def findings(results: Results, runs: pl.DataFrame) -> pl.DataFrame:
     """`check`, for runs that are ordered and have their copies marked."""
     study = results.manifest.get("study", {})
-    found = [*_values(runs), *_conduct(runs, study), *_missing(runs, study)]
     imported = not results.manifest.get("versions")
-    found.append(("twins", "warning" if imported else "note", _twins(runs)))
+    found = [
+        *_values(runs),
+        *_budgets(runs, study.get("stop_at")),
+        *_failures(runs, study.get("outside")),
+        ("ignored_constraints", "serious", _blind(runs, results.manifest.get("optimizers", {}))),
+        ("missing", "warning", _missing(runs, study.get("runs") or 0)),
+        ("twins", "warning" if imported else "note", twins(runs)),
+    ]
     if imported:  # evoref's own record has every digit
         found.append(("rounded", "warning", too_few_digits(runs)))
     table = pl.concat(
@@ -128,10 +134,10 @@ def _values(runs: pl.DataFrame) -> Iterator[_Found]:
     best_known = status.is_in(["official", "best_found"])
     for severity, which in (("serious", ~best_known), ("note", best_known)):
         yield "below_optimum", severity, _cells(runs, below & which, words.get(ERROR.arg_min()))
-    repeats = pl.format("Repeats of earlier runs: {}.", _numbers())
+    repeats = pl.format("Repeats of earlier runs: {}.", _run_numbers())
     yield "copies", "serious", _cells(runs, pl.col("copy"), repeats)
 
-    def constant(over: Any) -> pl.Expr:
+    def constant(over: str | list[str]) -> pl.Expr:
         return (f.n_unique().over(over) == 1) & f.is_finite() & ~SOLVED.all().over(over)
 
     everywhere = constant("optimizer") & (pl.col("problem").n_unique().over("optimizer") > 1)
@@ -141,14 +147,14 @@ def _values(runs: pl.DataFrame) -> Iterator[_Found]:
     yield "constant", "note", _cells(runs, here, pl.format("Every run reports {}.", f.first()))
 
 
-def _conduct(runs: pl.DataFrame, study: dict[str, Any]) -> Iterator[_Found]:
+def _budgets(runs: pl.DataFrame, stop_at: float | None) -> Iterator[_Found]:
     used, budget, ok = pl.col("evaluations"), pl.col("budget"), pl.col("status") == "ok"
     words = pl.format("Up to {} evaluations of {}.", used.max(), budget.first())
     yield "over_budget", "warning", _cells(runs, used > budget, words)
 
     early = ok & (used < budget)
-    if study.get("stop_at") is not None:
-        early &= ~((pl.col("tier") == FEASIBLE) & (ERROR <= study["stop_at"]))  # noqa: SIM300
+    if stop_at is not None:
+        early &= ~((pl.col("tier") == FEASIBLE) & ERROR.le(stop_at))
     words = pl.format("As few as {} evaluations of {}.", used.min(), budget.first())
     yield "under_budget", "note", _cells(runs, early, words)
 
@@ -161,10 +167,18 @@ def _conduct(runs: pl.DataFrame, study: dict[str, Any]) -> Iterator[_Found]:
     )
     yield "under_budget", "note", _cells(longest, short, words)
 
-    blind = ~pl.col("saw_constraints") & ~pl.col("saw_constraints").any().over(CELL) & (used > 0)
-    words = pl.lit("No run asked for the constraints.")
-    yield "ignored_constraints", "serious", _cells(runs, blind, words)
 
+def _blind(runs: pl.DataFrame, described: dict[str, Any]) -> pl.DataFrame:
+    """The cells that never asked for the constraints. Random search is meant not to."""
+    baselines = [label for label, d in described.items() if d.get("algorithm") == "random"]
+    saw = pl.col("saw_constraints")
+    blind = ~saw & ~saw.any().over(CELL) & (pl.col("evaluations") > 0)
+    words = pl.lit("No run asked for the constraints.")
+    return _cells(runs, blind & ~pl.col("optimizer").is_in(baselines), words)
+
+
+def _failures(runs: pl.DataFrame, outside_rule: str | None) -> Iterator[_Found]:
+    ok = pl.col("status") == "ok"
     cause = pl.col("message").str.strip_chars().str.split("\n").list.last().str.slice(0, 300)
     words = pl.format(
         "Run {}: {}{}",
@@ -174,13 +188,14 @@ def _conduct(runs: pl.DataFrame, study: dict[str, Any]) -> Iterator[_Found]:
     )
     yield "failed", "warning", _cells(runs, ~ok | (pl.col("tier") == NO_RESULT), words.first())
 
-    outside = pl.col("out_of_bounds").fill_null(0) * (study.get("outside") != "accept")
+    outside = pl.col("out_of_bounds").fill_null(0) * (outside_rule != "accept")
     undefined = pl.col("non_finite").fill_null(0)
     words = pl.format("{} outside the box and {} non-finite.", outside.sum(), undefined.sum())
     yield "uncounted", "note", _cells(runs, outside + undefined > 0, words)
 
 
-def _missing(runs: pl.DataFrame, study: dict[str, Any]) -> Iterator[_Found]:
+def _missing(runs: pl.DataFrame, planned: int) -> pl.DataFrame:
+    """The cells with fewer runs than planned, or than a rival has."""
     sizes = runs.group_by("group", *CELL).len()
     has, wanted = pl.col("len").fill_null(0), pl.col("wanted")
     cells = (
@@ -188,32 +203,13 @@ def _missing(runs: pl.DataFrame, study: dict[str, Any]) -> Iterator[_Found]:
         .unique()
         .join(sizes.group_by("group", "problem").agg(wanted=pl.col("len").max()), on="group")
         .join(sizes, on=["group", *CELL], how="left")
-        .with_columns(wanted=wanted.clip(lower_bound=study.get("runs") or 0))
+        .with_columns(wanted=wanted.clip(lower_bound=planned))
     )
     words = pl.format("{} of {} runs are there.", has, wanted)
-    yield (
-        "missing",
-        "warning",
-        cells.filter(has < wanted).select(*CELL, runs=wanted - has, detail=words),
-    )
+    return cells.filter(has < wanted).select(*CELL, runs=wanted - has, detail=words)
 
 
-def _twins(runs: pl.DataFrame) -> pl.DataFrame:
-    """Optimisers of a group whose varied results on a problem are the same, run for run."""
-    f = pl.col("f")
-    cells = runs.group_by("group", *CELL, maintain_order=True).agg(
-        runs=pl.len(),
-        record=(pl.struct("run", "f").hash() // 2**24).sum(),
-        varied=(f.n_unique() > 2) & (f.max() - f.min() > 1e3 * pl.col("draw").first()),
-    )
-    twins = cells.filter("varied").with_columns(
-        first=pl.col("optimizer").first().over("group", "problem", "record")
-    )
-    words = pl.format("The same results as {}, run for run.", "first")
-    return twins.filter(pl.col("optimizer") != pl.col("first")).with_columns(detail=words)
-
-
-def _numbers() -> pl.Expr:
+def _run_numbers() -> pl.Expr:
     """A cell's first few run numbers."""
     more = pl.when(pl.len() > 10).then(pl.lit(", …")).otherwise(pl.lit(""))
     return pl.col("run").sort().head(10).cast(pl.String).str.join(", ") + more

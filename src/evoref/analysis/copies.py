@@ -1,4 +1,4 @@
-"""Find runs that repeat another run, as a fixed seed or a pasted column makes them."""
+"""Find runs that repeat other runs, as a fixed seed or a pasted column makes them."""
 
 import polars as pl
 
@@ -25,7 +25,7 @@ def with_copies(results: Results, runs: pl.DataFrame) -> pl.DataFrame:
         traces.scan(results)
         .join(suspects.lazy().select(RUN_KEY), on=RUN_KEY, how="semi")
         .group_by(RUN_KEY)
-        .agg(path=(pl.struct("evaluation", "f", "violation").hash() // 2**24).sum(), steps=pl.len())
+        .agg(path=_digest("evaluation", "f", "violation"), steps=pl.len())
         .collect(engine="streaming")
     )
     traced = suspects.join(paths, on=RUN_KEY).filter(
@@ -39,7 +39,29 @@ def with_copies(results: Results, runs: pl.DataFrame) -> pl.DataFrame:
     )
 
 
+def twins(runs: pl.DataFrame) -> pl.DataFrame:
+    """Optimisers of a group whose varied results on a problem are the same, run for run."""
+    f = pl.col("f")
+    cells = runs.group_by("group", *CELL, maintain_order=True).agg(
+        runs=pl.len(),
+        record=_digest("run", "f"),
+        varied=(f.n_unique() > 2) & (f.max() - f.min() > 1e3 * pl.col("draw").first()),
+    )
+    return (
+        cells.filter("varied")
+        .with_columns(first=pl.col("optimizer").first().over("group", "problem", "record"))
+        .filter(pl.col("optimizer") != pl.col("first"))
+        .with_columns(detail=pl.format("The same results as {}, run for run.", "first"))
+    )
+
+
+def _digest(*columns: str) -> pl.Expr:
+    """One number for a set of rows, in any order. The hashes are cut to leave room for the sum."""
+    return (pl.struct(columns).hash() // 2**24).sum()
+
+
 def _later(same: list[str | pl.Expr]) -> pl.Expr:
+    """True for all but the first of the runs that agree in these columns."""
     return pl.col("run") > pl.col("run").min().over(same)
 
 
@@ -57,9 +79,7 @@ def _equal_everywhere(runs: pl.DataFrame) -> pl.DataFrame:
         "value",
         solved=solved.fill_null(False),
         outcomes=pl.struct("f", "violation").n_unique().over(CELL),
-        record=(pl.struct("problem", "f", "violation").hash() // 2**24)
-        .sum()
-        .over("optimizer", "run"),
+        record=_digest("problem", "f", "violation").over("optimizer", "run"),
     )
     value = pl.col("value")
     distinct = numbers.unique(["optimizer", "record", "problem"]).sort("problem", "tier", "value")

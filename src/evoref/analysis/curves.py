@@ -1,5 +1,6 @@
 """Runtime profiles and convergence: what the traces show at a grid of evaluation counts."""
 
+import math
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -11,7 +12,7 @@ from evoref.analysis import traces
 from evoref.analysis.ordering import (
     CELL,
     FEASIBLE,
-    NO_RESULT,
+    IS_FEASIBLE,
     ORDER,
     SLACK,
     common_problems,
@@ -21,7 +22,9 @@ from evoref.analysis.ordering import (
 from evoref.errors import unknown
 from evoref.results.tables import Results
 
-TARGETS = 10.0 ** (-16 * np.arange(1000, -1, -1) / 1000)  # as shares of the way, hardest first
+Floats = NDArray[np.float64]
+
+TARGETS = 10.0 ** (-16 * np.arange(1000, -1, -1) / 1000)  # errors, as shares of the easiest
 POINTS_A_DECADE = 30
 RUN_CHOICES = ("pointwise", "median", "best")
 _CHUNK = 20_000  # runs whose targets are counted at once
@@ -53,7 +56,10 @@ class Curves:
 
     `share` is the share of (run, target) pairs reached. `error` and `violation` are those of the
     `run`: the median at each point, with the quartiles `lower` and `upper`; or the run that ends
-    as the median, or as the best. `facts` holds each problem's facts, and
+    as the median, or as the best.
+
+    `found` holds the problems on which the best value found stands in for the optimum, and
+    `unsampled` those whose targets start from the runs' first values, not from a uniform sample.
     `incomplete` says that some runs have no trace.
     """
 
@@ -63,35 +69,30 @@ class Curves:
         self.runs, self.run = with_optima(runs), run
         members = self.runs.drop("x", "message", strict=False).partition_by("problem", as_dict=True)
         self.facts = {name: table.row(0, named=True) for (name,), table in members.items()}
-        self.incomplete = False
-        parts = [pl.DataFrame(schema=_TABLE)]
+        self.found = {problem for problem, facts in self.facts.items() if facts["found"]}
+        self.unsampled: set[str] = set()
+        parts, shown = [pl.DataFrame(schema=_TABLE)], 0
         for problem, rows in traces.by_problem(results, list(self.facts)):
             facts = self.facts[problem]
-            optimum = np.nan if facts["optimum"] is None else facts["optimum"]
-            rows = rows.select(
-                "optimizer",
-                "run",
-                "evaluation",
-                error=(facts["sign"] * (pl.col("f") - optimum)).fill_null(np.nan),
-                violation=pl.when(traces.IS_FEASIBLE)
-                .then(0.0)
-                .when(pl.col("violation") > 0)
-                .then("violation")
-                .otherwise(np.inf),
-            )
-            span, facts["sampled"] = _span(rows, facts)
+            rows = _as_errors(rows, facts)
+            if (span := _span_of_sample(facts)) is None:
+                self.unsampled.add(problem)
+                span = _span_of_first_values(rows)
             end = facts["budget"] or max(
                 rows["evaluation"].to_numpy().max(),
                 members[problem,]["evaluations"].fill_null(0).to_numpy().max(),
             )
-            parts += self._cells(rows, members[problem,], _grid(end), span)
+            known = traces.known_over_time(members[problem,], rows)
+            parts += self._cells(rows, known, _grid(end), span)
+            shown += len(known)
         self.table = in_given_order(pl.concat(parts), runs, "problem", "optimizer")
-        self.incomplete |= self.table["problem"].n_unique() < len(self.facts)
+        self.incomplete = shown < len(runs)
 
     def traced(self, problems: Iterable[str], optimizers: Iterable[str]) -> list[str]:
         """Those of `problems` on which one of these optimisers has a curve."""
         theirs = self.table.filter(pl.col("optimizer").is_in(list(optimizers)))
-        return list(filter(set(theirs["problem"].unique()).__contains__, problems))
+        with_curve = set(theirs["problem"].unique())
+        return [problem for problem in problems if problem in with_curve]
 
     def overall(self) -> pl.DataFrame:
         """Each optimiser's mean share over the problems that all of its group have traces for.
@@ -119,41 +120,66 @@ class Curves:
     def _cells(
         self, rows: pl.DataFrame, runs: pl.DataFrame, grid: NDArray[np.int64], span: float
     ) -> Iterator[pl.DataFrame]:
+        """The curves of each optimiser on one problem."""
         paths = rows.partition_by("optimizer", as_dict=True)
-        for key, cell in runs.sort(*ORDER, "run").partition_by("optimizer", as_dict=True).items():
-            path = paths.get(key, rows.clear())
-            # A run with a result but no trace says nothing about time. One with neither misses.
-            known = pl.col("run").is_in(path["run"].unique().implode()) | (
-                pl.col("tier") == NO_RESULT
-            )
-            numbers = cell.filter(known)["run"].to_numpy()
-            if len(numbers) < len(cell):
-                self.incomplete = True
-                if key not in paths:
-                    continue
-            error, violation = _sample(path, numbers, grid)
-            counted = np.where((violation == 0) & ~np.isnan(error), error, np.inf)
-            curves = self._convergence(error, violation, counted)
-            values = [_share(counted, span), *curves]
+        best_first = runs.sort(*ORDER, "violation", "run")
+        for key, cell in best_first.partition_by("optimizer", as_dict=True).items():
+            error, violation = _sample(paths.get(key, rows.clear()), cell["run"].to_numpy(), grid)
+            feasible_error = np.where((violation == 0) & ~np.isnan(error), error, np.inf)
+            curves = dict.fromkeys(_MEASURES, np.full(len(grid), np.nan))
+            curves |= self._convergence(error, feasible_error, violation)
+            curves["share"] = _share(feasible_error, span)
             yield pl.DataFrame(
                 {"optimizer": key[0], "problem": cell["problem"][0], "evaluation": grid}
                 | {
-                    name: pl.Series(np.where(np.isfinite(v), v, np.nan), nan_to_null=True)
-                    for name, v in zip(_MEASURES, values, strict=True)
+                    name: pl.Series(np.where(np.isfinite(curve), curve, np.nan), nan_to_null=True)
+                    for name, curve in curves.items()
                 }
             )
 
-    def _convergence(self, error: Any, violation: Any, counted: Any) -> list[Any]:
-        """Error, its quartiles and violation. The rows are runs, in the order of their results."""
-        n = len(error)
-        if self.run == "pointwise":
-            quartiles = np.sort(counted, axis=0)[[n // 2, (n - 1) // 4, n - 1 - (n - 1) // 4]]
-            return [*quartiles, np.sort(violation, axis=0)[n // 2]]
-        no_band = np.full(error.shape[1], np.nan)
+    def _convergence(
+        self, error: Floats, feasible_error: Floats, violation: Floats
+    ) -> dict[str, Floats]:
+        """The rows are runs, the best first. `feasible_error` is infinite until one is feasible."""
+        middle = len(error) // 2
+        if self.run == "best":
+            return {"error": feasible_error[0], "violation": violation[0]}
         if self.run == "median":
-            shown = (violation[n // 2] == 0) | (error[n // 2] > 0)
-            return [np.where(shown, error[n // 2], np.nan), no_band, no_band, violation[n // 2]]
-        return [counted[0], no_band, no_band, violation[0]]
+            shown = (violation[middle] == 0) | (error[middle] > 0)
+            return {"error": np.where(shown, error[middle], np.nan), "violation": violation[middle]}
+        errors, violations = np.sort(feasible_error, axis=0), np.sort(violation, axis=0)
+        # As in `median_results`: between a feasible and an infeasible run, the worse counts.
+        both_infeasible = violations[(len(error) - 1) // 2] > 0
+        return {
+            "lower": _quantile(errors, 0.25),
+            "error": _quantile(errors, 0.5),
+            "upper": _quantile(errors, 0.75),
+            "violation": np.where(both_infeasible, _quantile(violations, 0.5), violations[middle]),
+        }
+
+
+def _quantile(ascending: Floats, q: float) -> Floats:
+    """Of each sorted column. `np.quantile` gives NaN for a finite value beside an infinite one."""
+    weight, low = math.modf(q * (len(ascending) - 1))
+    below = ascending[int(low)]
+    return (1 - weight) * below + weight * ascending[int(low) + 1] if weight else below
+
+
+def _as_errors(rows: pl.DataFrame, facts: dict[str, Any]) -> pl.DataFrame:
+    """A problem's traces without nulls: an unknown `error` is NaN, and `violation` is 0 only where
+    the result is feasible."""
+    optimum = np.nan if facts["optimum"] is None else facts["optimum"]
+    return rows.select(
+        "optimizer",
+        "run",
+        "evaluation",
+        error=(facts["sign"] * (pl.col("f") - optimum)).fill_null(np.nan),
+        violation=pl.when(IS_FEASIBLE)
+        .then(0.0)
+        .when(pl.col("violation") > 0)
+        .then("violation")
+        .otherwise(np.inf),
+    )
 
 
 def _grid(end: int) -> NDArray[np.int64]:
@@ -162,22 +188,27 @@ def _grid(end: int) -> NDArray[np.int64]:
     return np.unique(np.append(np.rint(10**steps), end).astype(np.int64))
 
 
-def _span(rows: pl.DataFrame, facts: dict[str, Any]) -> tuple[float, bool]:
-    """The error of the easiest target, and whether that is the uniform sample's."""
-    if None not in (facts["typical"], facts["optimum"]):
-        span = facts["sign"] * (facts["typical"] - facts["optimum"])
-        if 0 < span < np.inf:
-            return span, True
+def _span_of_sample(facts: dict[str, Any]) -> float | None:
+    """The error of the easiest target: that of the uniform sample's median, if it is positive."""
+    if None in (facts["typical"], facts["optimum"]):
+        return None
+    span = facts["sign"] * (facts["typical"] - facts["optimum"])
+    return span if 0 < span < np.inf else None
+
+
+def _span_of_first_values(rows: pl.DataFrame) -> float:
+    """The median error of the runs' first feasible results."""
     firsts = rows.filter(violation=0).group_by("optimizer", "run").agg(pl.col("error").first())
     errors = firsts["error"].to_numpy()
     errors = errors[errors > 0]
-    return (float(np.median(errors)) if len(errors) else 0.0), False
+    return float(np.median(errors)) if len(errors) else 0.0
 
 
 def _sample(
     path: pl.DataFrame, runs: NDArray[np.int64], grid: NDArray[np.int64]
-) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+) -> tuple[Floats, Floats]:
     """The error and violation of these runs (rows) at each count (columns): the last row so far."""
+    # Each step of `path` falls in a row and a column; the latest step of each is carried rightward.
     order = np.argsort(runs)
     run = path["run"].to_numpy()
     row = order[np.searchsorted(runs, run, sorter=order).clip(max=len(runs) - 1)]
@@ -191,7 +222,8 @@ def _sample(
     return error[latest], violation[latest]
 
 
-def _share(errors: NDArray[np.float64], span: float) -> NDArray[np.float64]:
+def _share(errors: Floats, span: float) -> Floats:
+    """The share of targets that the runs (rows) have reached at each count (columns)."""
     missed = np.zeros(errors.shape[1])
     for start in range(0, len(errors), _CHUNK):
         best = np.minimum.accumulate(errors[start : start + _CHUNK], axis=1)

@@ -7,7 +7,7 @@ import polars as pl
 
 from evoref.analysis import traces
 from evoref.analysis.arguments import number, problem_named
-from evoref.analysis.ordering import CELL, FEASIBLE, NO_RESULT, in_given_order, ordered
+from evoref.analysis.ordering import CELL, FEASIBLE, IS_FEASIBLE, NO_RESULT, in_given_order, ordered
 from evoref.errors import EvorefError
 from evoref.results.schema import RUN_KEY
 from evoref.results.tables import Results
@@ -58,7 +58,7 @@ def successes(
     goals = runs.select("problem", "sign", "goal", "allowed").unique("problem")
     firsts = (
         traces.scan(results)
-        .filter(traces.IS_FEASIBLE)
+        .filter(IS_FEASIBLE)
         .join(goals.lazy(), on="problem")
         .group_by(RUN_KEY)
         .agg(

@@ -20,6 +20,9 @@ ORDER = ["tier", "value"]
 _NEEDED = "optimizer group problem run status evaluations f violation feasible"
 _SLIM = pl.Schema({name: schema.RUNS[name] for name in _NEEDED.split()})
 
+_NO_VIOLATION = pl.col("violation").fill_null(0.0) <= 0
+IS_FEASIBLE = pl.col("f").is_finite() & _NO_VIOLATION  # of a row of a trace
+
 # How far a value may lie on either side of the optimum, and still be the optimum.
 SLACK = pl.max_horizontal("draw", 1e-12 * pl.col("f_star").abs())
 ERROR = pl.col("sign") * (pl.col("f") - pl.col("f_star"))
@@ -27,11 +30,10 @@ SOLVED = (ERROR.abs() <= SLACK).fill_null(False)
 
 
 def ordered(results: Results, infeasible: str = "violation", slim: bool = False) -> pl.DataFrame:
-    """Every run with its problem's facts and its place: lower `tier`, then lower `value`, wins.
+    """Every run with its problem's facts and its place, as `with_places` gives it.
 
-    Values of one tier draw when they are equal or differ by less than `limit`. `sign` times f is
-    to be minimised. With `infeasible="draw"`, EARS's rule, all infeasible results are equal.
-    `slim` reads only the columns that ratings and curves need, and so never the points.
+    `sign` times f is to be minimised. `slim` reads only the columns that ratings and curves need,
+    and so never the points.
     """
     if not isinstance(results, Results):
         raise EvorefError(
@@ -54,29 +56,35 @@ def ordered(results: Results, infeasible: str = "violation", slim: bool = False)
             sign=pl.when("maximize").then(-1.0).otherwise(1.0),
         )
     )
-    violation, tier = pl.col("violation").fill_nan(np.inf), pl.col("tier")
-    finite = pl.col("f").is_finite()
-    feasible = pl.col("feasible").fill_null(violation.fill_null(0) <= 0)
-    return (
-        runs.join(facts, on="problem", how="left", maintain_order="left")
-        .with_columns(
-            pl.col("group").fill_null(""),
-            pl.col("status").fill_null("ok"),
-            tier=pl.when(finite & feasible)
-            .then(FEASIBLE)
-            .when(finite | (pl.col("f").is_null() & (violation > 0)))
-            .then(INFEASIBLE)
-            .otherwise(NO_RESULT)
-            .cast(pl.Int8),
-        )
-        .with_columns(
-            value=pl.when(tier == FEASIBLE)
-            .then(pl.col("sign") * pl.col("f"))
-            .when((tier == INFEASIBLE) & (infeasible == "violation"))
-            .then(violation.fill_null(np.inf))
-            .otherwise(0.0),
-            limit=pl.when(tier == FEASIBLE).then("draw").otherwise(0.0),
-        )
+    runs = runs.join(facts, on="problem", how="left", maintain_order="left").with_columns(
+        pl.col("group").fill_null(""), pl.col("status").fill_null("ok")
+    )
+    return with_places(runs, infeasible, pl.col("feasible").fill_null(_NO_VIOLATION))
+
+
+def with_places(
+    table: pl.DataFrame, infeasible: str = "violation", feasible: pl.Expr = _NO_VIOLATION
+) -> pl.DataFrame:
+    """The place of each row's `f` and `violation`: lower `tier`, then lower `value`, wins.
+
+    Values of one tier draw when they are equal or differ by less than `limit`. With
+    `infeasible="draw"`, EARS's rule, all infeasible results are equal.
+    """
+    f, tier, violation = pl.col("f"), pl.col("tier"), pl.col("violation").fill_nan(np.inf)
+    return table.with_columns(
+        tier=pl.when(f.is_finite() & feasible)
+        .then(FEASIBLE)
+        .when(f.is_finite() | (f.is_null() & (violation > 0)))
+        .then(INFEASIBLE)
+        .otherwise(NO_RESULT)
+        .cast(pl.Int8)
+    ).with_columns(
+        value=pl.when(tier == FEASIBLE)
+        .then(pl.col("sign") * f)
+        .when((tier == INFEASIBLE) & (infeasible == "violation"))
+        .then(violation.fill_null(np.inf))
+        .otherwise(0.0),
+        limit=pl.when(tier == FEASIBLE).then("draw").otherwise(0.0),
     )
 
 

@@ -5,12 +5,15 @@ import polars as pl
 from evoref.analysis import traces
 from evoref.analysis.ordering import (
     CELL,
+    ERROR,
     FEASIBLE,
     NO_RESULT,
+    ORDER,
     common_problems,
     groups,
     in_given_order,
     play,
+    with_places,
 )
 from evoref.results.tables import Results
 
@@ -42,36 +45,33 @@ def checkpoints(results: Results, runs: pl.DataFrame, protocol: str) -> pl.DataF
     members = runs.drop("x", "message").partition_by("problem", as_dict=True)
     parts = []
     for problem, rows in traces.by_problem(results, [name for (name,) in members], *_COUNTS):
-        facts = members[problem,].row(0, named=True)
-        budget = facts["budget"] or int(rows["evaluation"].to_numpy().max())
+        budget = members[problem,]["budget"][0] or int(rows["evaluation"].to_numpy().max())
         if protocol == "cec2006":
             counts = {min(count, budget) for count in (5_000, 50_000, 500_000, budget)}
         else:
             counts = {max(budget // 10, 1), max(budget // 2, 1), budget}
-        traced = pl.col("optimizer").is_in(rows["optimizer"].unique().implode())
-        keys = (
-            members[problem,]
-            .filter(traced | (pl.col("tier") == NO_RESULT))
-            .select(*CELL, "group", "run")
+        keys = traces.known_over_time(members[problem,], rows).select(
+            *CELL, "group", "run", "sign", "draw", "f_star", "n_constraints"
         )
         for count in sorted(counts):
             last = rows.filter(pl.col("evaluation") <= count).group_by(*CELL, "run").last()
-            state = keys.join(last, on=[*CELL, "run"], how="left")
-            parts.append(_checkpoint(state, count, facts, as_error=protocol == "cec2006"))
+            state = with_places(keys.join(last, on=[*CELL, "run"], how="left"))
+            parts.append(_checkpoint(state, count, as_error=protocol == "cec2006"))
     if not parts:
         return pl.DataFrame()
     return in_given_order(pl.concat(parts), runs, "group", "optimizer", "problem")
 
 
-def _checkpoint(state: pl.DataFrame, count: int, facts: dict, as_error: bool) -> pl.DataFrame:
-    f, sign = pl.col("f"), facts["sign"]
-    shown = sign * (f - facts["f_star"]) if as_error and facts["f_star"] is not None else f
-    violation = pl.when(f.is_not_null()).then(pl.col("violation").fill_null(0.0))
+def _checkpoint(state: pl.DataFrame, count: int, as_error: bool) -> pl.DataFrame:
+    """`state` has each run's result after `count` evaluations, with its place."""
+    has_result = pl.col("tier") != NO_RESULT
+    shown = pl.when(has_result).then(pl.coalesce(ERROR, "f") if as_error else "f")
+    constraints = pl.col("n_constraints").fill_null(1).clip(lower_bound=1)
+    mean_violation = pl.when(has_result).then(pl.col("violation").fill_null(0.0) / constraints)
     places = {"best": pl.lit(0), "median": pl.len() // 2, "worst": pl.len() - 1}
-    middle = places["median"]
     return (
-        state.with_columns(shown=shown, violation=violation)
-        .sort("violation", sign * f, "run", nulls_last=True)
+        state.with_columns(shown=shown, mean_violation=mean_violation)
+        .sort(*ORDER, "run")
         .group_by(*CELL, "group")
         .agg(
             pl.lit(count, pl.Int64).alias("evaluations"),
@@ -80,8 +80,7 @@ def _checkpoint(state: pl.DataFrame, count: int, facts: dict, as_error: bool) ->
                 for name, place in places.items()
                 for column, suffix in (("shown", ""), ("violated", "_violated"))
             ),
-            pl.col("c1", "c2", "c3").get(middle),
-            mean_violation=pl.col("violation").get(middle) / (facts["n_constraints"] or 1),
+            pl.col("c1", "c2", "c3", "mean_violation").get(places["median"]),
             mean=pl.col("shown").mean(),
             std=pl.col("shown").std(),
         )

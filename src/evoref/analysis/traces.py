@@ -4,15 +4,12 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from evoref.analysis.ordering import conformed
+from evoref.analysis.ordering import NO_RESULT, conformed
 from evoref.results import schema
 from evoref.results.tables import Results
 
 BATCH_ROWS = 150_000
 PASSES = 8  # each batch may cost a pass over all traces, so larger studies get larger batches
-
-_violation = pl.col("violation").fill_null(0.0)
-IS_FEASIBLE = pl.col("f").is_finite() & (_violation <= 0)  # of a row of a trace
 
 
 def scan(results: Results) -> pl.LazyFrame:
@@ -41,3 +38,19 @@ def by_problem(
         else:
             parts = rows.partition_by("problem", as_dict=True)
             yield from ((problem, parts[problem,]) for problem in batch)
+
+
+def known_over_time(runs: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
+    """Those of a problem's ordered runs whose course is known from its traces, `rows`.
+
+    A run with a result but no trace says nothing about time. One with neither never got anywhere
+    and counts so, unless only such runs would be left of an optimiser that also has results.
+    """
+    key = ["optimizer", "run"]
+    with_trace = rows.select(key).unique().with_columns(traced=True)
+    traced, failed = pl.col("traced").is_not_null(), pl.col("tier") == NO_RESULT
+    return (
+        runs.join(with_trace, on=key, how="left", maintain_order="left")
+        .filter(traced | (failed & (traced.any() | failed.all()).over("optimizer")))
+        .drop("traced")
+    )

@@ -16,7 +16,7 @@ from evoref.reporting.content import Picture, Piece, Section, Table
 PANELS = 12  # in one figure
 
 _CONVERGENCE = {
-    "pointwise": "The median error so far, wherever at least half of the runs are feasible.",
+    "pointwise": "The median error so far, wherever over half of the runs are feasible.",
     "median": "The median run's error, as CEC2006 asks: while infeasible, only where positive.",
     "best": "The error of the best run once it is feasible, as CEC2010 asks.",
 }
@@ -189,8 +189,7 @@ class GroupPages:
 
     def _errors(self) -> str:
         words = " Errors within the draw limit are shown at that limit."
-        facts = self.analysis.curves.facts
-        if found := [problem for problem in self.problems if facts[problem]["found"]]:
+        if found := [p for p in self.problems if p in self.analysis.curves.found]:
             words += (
                 f" On {listed(found, 4)} they are measured from the best feasible value found, "
                 "as the optimum is unknown or was beaten."
@@ -203,13 +202,12 @@ class GroupPages:
             "of a fixed uniform sample down to the optimum. Only a feasible result reaches a "
             "target, and a missed target stays missed up to the budget."
         )
-        facts = self.analysis.curves.facts
-        if first := [problem for problem in self.traced if not facts[problem]["sampled"]]:
+        if first := [p for p in self.traced if p in self.analysis.curves.unsampled]:
             words += (
                 f" On {listed(first, 4)} that median is unknown or not above the optimum, so the "
                 "targets start at the median of the runs' first feasible values."
             )
-        if found := [problem for problem in self.traced if facts[problem]["found"]]:
+        if found := [p for p in self.traced if p in self.analysis.curves.found]:
             words += (
                 f" On {listed(found, 4)} the best feasible value found stands in for the optimum, "
                 "so the targets depend on who is compared."
