@@ -6,6 +6,7 @@ from numbers import Real
 
 from evoref import catalogue
 from evoref.errors import EvorefError, unknown
+from evoref.results.tables import Results
 
 
 def number(what: str, value: object, low: float = -math.inf, high: float = math.inf) -> float:
@@ -27,3 +28,17 @@ def problem_named(name: str, problems: Collection[str]) -> str:
     except EvorefError:
         pass
     raise unknown("problem", name, problems)
+
+
+def has_single_runs(results: Results) -> bool:
+    """False for a table of summaries, such as a paper's means."""
+    return not results.manifest.get("summary")
+
+
+def need_single_runs(results: Results, what: str) -> None:
+    if not has_single_runs(results):
+        raise EvorefError(
+            f"{what} need the result of every run, but this is a table of summaries, with one "
+            "value for each optimiser and problem. Give the single runs, or use the ranks and "
+            "pairs of `evoref compare`."
+        )

@@ -13,6 +13,7 @@ from evoref.analysis.ordering import (
     NO_RESULT,
     SLACK,
     SOLVED,
+    distinct,
     in_given_order,
     ordered,
 )
@@ -114,7 +115,7 @@ def findings(results: Results, runs: pl.DataFrame) -> pl.DataFrame:
 def doubts(found: pl.DataFrame) -> list[tuple[str, str]]:
     """The title of each check with more than notes among the findings, and whom it concerns."""
     return [
-        (CHECKS[name].title, listed(cells["optimizer"].unique(maintain_order=True), 3))
+        (CHECKS[name].title, listed(distinct(cells, "optimizer"), 3))
         for (name,), cells in found.remove(severity="note").group_by("check", maintain_order=True)
     ]
 

@@ -6,11 +6,11 @@ from typing import Any
 
 import polars as pl
 
-from evoref.analysis.arguments import number
+from evoref.analysis.arguments import has_single_runs, need_single_runs, number
 from evoref.analysis.copies import with_copies
 from evoref.analysis.curves import Curves
-from evoref.analysis.measures import TOLERANCE, Target, need_single_runs, successes, summarise
-from evoref.analysis.ordering import CELL, groups, ordered
+from evoref.analysis.measures import TOLERANCE, Success, Target, successes, summarise
+from evoref.analysis.ordering import CELL, distinct, groups, ordered
 from evoref.analysis.tournament import Tournament
 from evoref.analysis.verdict import evidence, headline
 from evoref.errors import unknown
@@ -39,7 +39,7 @@ def compare(
     alpha = number("alpha", alpha, 1e-9, 0.5)
     if family not in ("all", "problem"):
         raise unknown("family of tests", family, ["all", "problem"])
-    labels = runs["optimizer"].unique(maintain_order=True).to_list()
+    labels = distinct(runs, "optimizer")
     if control is not None and control not in labels:
         raise unknown("control", control, labels)
     kinds = {name: d.get("kind") for name, d in results.manifest.get("optimizers", {}).items()}
@@ -47,9 +47,10 @@ def compare(
     for name, members in groups(runs):
         players = set(members["optimizer"].unique())
         own = [label for label in players if kinds.get(label) in ("function", "command")]
-        chosen = control if control in players else own[0] if len(own) == 1 else None
+        default = own[0] if len(own) == 1 else None
+        chosen = control if control in players else default
         tournaments[name] = Tournament(members, alpha, chosen, family)
-    return Comparison(results, runs, tournaments, (tolerance, relative, target))
+    return Comparison(results, runs, tournaments, Success(tolerance, relative, target))
 
 
 class Comparison:
@@ -60,13 +61,10 @@ class Comparison:
     """
 
     def __init__(
-        self,
-        results: Results,
-        runs: pl.DataFrame,
-        groups: dict[str, Tournament],
-        success: tuple[float, bool, Target],
+        self, results: Results, runs: pl.DataFrame, groups: dict[str, Tournament], success: Success
     ) -> None:
         self.results, self.runs, self.groups, self.success = results, runs, groups, success
+        self.single_runs = has_single_runs(results)
 
     @property
     def friedman_p(self) -> Any:
@@ -80,6 +78,7 @@ class Comparison:
 
     @property
     def control(self) -> Any:
+        """The optimiser that `per_problem` tests against each other."""
         return self._each("control")
 
     @property
@@ -113,7 +112,7 @@ class Comparison:
     def successes(self) -> pl.DataFrame:
         """Each run, with whether and when it succeeded."""
         need_single_runs(self.results, "Running times")
-        return successes(self.results, self.runs, *self.success)
+        return successes(self.results, self.runs, self.success)
 
     @cached_property
     def ert(self) -> pl.DataFrame:
@@ -128,8 +127,9 @@ class Comparison:
     @cached_property
     def verdicts(self) -> dict[str, tuple[str, str]]:
         """For each group, a headline and the evidence for it."""
-        single_runs = not self.results.manifest.get("summary")
-        return {name: (headline(g), evidence(g, single_runs)) for name, g in self.groups.items()}
+        return {
+            name: (headline(g), evidence(g, self.single_runs)) for name, g in self.groups.items()
+        }
 
     def __str__(self) -> str:
         return "\n".join(

@@ -82,10 +82,10 @@ def _equal_everywhere(runs: pl.DataFrame) -> pl.DataFrame:
         record=_digest("problem", "f", "violation").over("optimizer", "run"),
     )
     value = pl.col("value")
-    distinct = numbers.unique(["optimizer", "record", "problem"]).sort("problem", "tier", "value")
+    records = numbers.unique(["optimizer", "record", "problem"]).sort("problem", "tier", "value")
     gap = pl.min_horizontal(value - value.shift(1), value.shift(-1) - value).over("problem", "tier")
     fine = value != value.round_sig_figs(9)  # rounded or whole numbers meet by chance
-    lonely = distinct.filter(fine & (gap > 1e-6 * value.abs()) & ~pl.col("solved"))
+    lonely = records.filter(fine & (gap > 1e-6 * value.abs()) & ~pl.col("solved"))
     telling = lonely.select("optimizer", "record").unique().with_columns(telling=True)
     return (
         numbers.join(telling, on=["optimizer", "record"], how="left")

@@ -1,19 +1,41 @@
 """The performance measures of Kusakci and Can's survey, and the expected running time."""
 
 from collections.abc import Mapping
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import polars as pl
 
 from evoref.analysis import traces
-from evoref.analysis.arguments import number, problem_named
-from evoref.analysis.ordering import CELL, FEASIBLE, IS_FEASIBLE, NO_RESULT, in_given_order, ordered
-from evoref.errors import EvorefError
+from evoref.analysis.arguments import need_single_runs, number, problem_named
+from evoref.analysis.ordering import (
+    CELL,
+    FEASIBLE,
+    IS_FEASIBLE,
+    NO_RESULT,
+    distinct,
+    in_given_order,
+    ordered,
+)
 from evoref.results.schema import RUN_KEY
 from evoref.results.tables import Results
 
 TOLERANCE = 1e-4  # of CEC2006
 Target: TypeAlias = float | Mapping[str, float] | None
+
+
+class Success(NamedTuple):
+    """What counts as success: the options of `measures`."""
+
+    tolerance: float
+    relative: bool
+    target: Target
+
+    def __str__(self) -> str:
+        goal = "the optimum" if self.target is None else f"the target {self.target}"
+        if isinstance(self.target, Mapping):
+            goal = "the problem's target, or else its optimum"
+        error = f"{'a relative' if self.relative else 'an'} error of at most {self.tolerance}"
+        return f"Success is a feasible result with {error} from {goal}."
 
 
 def measures(
@@ -31,27 +53,16 @@ def measures(
     """
     runs = ordered(results)
     need_single_runs(results, "Measures")
-    return summarise(successes(results, runs, tolerance, relative, target))
+    return summarise(successes(results, runs, Success(tolerance, relative, target)))
 
 
-def need_single_runs(results: Results, what: str) -> None:
-    if results.manifest.get("summary"):
-        raise EvorefError(
-            f"{what} need the result of every run, but this is a table of summaries, with one "
-            "value for each optimiser and problem. Give the single runs, or use the ranks and "
-            "pairs of `evoref compare`."
-        )
-
-
-def successes(
-    results: Results, runs: pl.DataFrame, tolerance: float, relative: bool, target: Target
-) -> pl.DataFrame:
+def successes(results: Results, runs: pl.DataFrame, rule: Success) -> pl.DataFrame:
     """Ordered runs with their `goal`, `success`, `first_success` and `first_feasible`."""
-    tolerance = number("tolerance", tolerance, 0)
+    tolerance = number("tolerance", rule.tolerance, 0)
     goal = pl.col("goal")
     size = pl.when(goal != 0).then(goal.abs()).otherwise(1.0)
-    runs = runs.with_columns(goal=_goals(runs, target)).with_columns(
-        allowed=tolerance * size if relative else pl.lit(tolerance),
+    runs = runs.with_columns(goal=_goals(runs, rule.target)).with_columns(
+        allowed=tolerance * size if rule.relative else pl.lit(tolerance),
         relative_error=(pl.col("f") - goal).abs() / size,  # eq. 11, with |f*|
     )
     near = pl.col("sign") * (pl.col("f") - goal) <= pl.col("allowed")
@@ -121,7 +132,7 @@ def _goals(runs: pl.DataFrame, target: Target) -> pl.Expr:
         return pl.col("f_star")
     if not isinstance(target, Mapping):
         return pl.lit(number("target", target))
-    problems = runs["problem"].unique(maintain_order=True).to_list()
+    problems = distinct(runs, "problem")
     goals = {problem_named(p, problems): number(f"The target of {p}", t) for p, t in target.items()}
     return pl.col("problem").replace_strict(
         goals, default=pl.col("f_star"), return_dtype=pl.Float64

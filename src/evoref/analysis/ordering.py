@@ -2,6 +2,9 @@
 
 Feasible results come first, by f; then infeasible ones, by violation; then runs with no result.
 Two feasible results draw when they differ by less than the problem's `draw`.
+
+Throughout the package, "ordered runs" are the table of `ordered`, and a "cell" is the runs of one
+optimiser on one problem.
 """
 
 from collections.abc import Iterator
@@ -101,10 +104,15 @@ def groups(runs: pl.DataFrame) -> Iterator[tuple[str, pl.DataFrame]]:
         yield name, members
 
 
+def distinct(table: pl.DataFrame, column: str) -> list[str]:
+    """The names in a column, in the order of their first appearance."""
+    return table[column].unique(maintain_order=True).to_list()
+
+
 def in_given_order(table: pl.DataFrame, runs: pl.DataFrame, *columns: str) -> pl.DataFrame:
     """`table` sorted by these columns, each in the order in which the runs bring its names."""
     return table.sort(
-        [pl.col(c).cast(pl.Enum(runs[c].unique(maintain_order=True))) for c in columns],
+        [pl.col(c).cast(pl.Enum(distinct(runs, c))) for c in columns],
         maintain_order=True,
     )
 
@@ -138,6 +146,7 @@ def play(table: pl.DataFrame, by: list[str]) -> pl.DataFrame:
     """`table`, sorted, with each row's `wins`, `losses` and `games` among rows that share `by`.
 
     Its `rank` is 1 + losses + draws / 2, which is the usual mid-rank wherever draws are transitive.
+    No game is played singly: in sorted order, a row beats all from the first that it beats onward.
     """
     table = table.sort(*by, *ORDER)
     start, end = _spans(table, by)
@@ -162,7 +171,10 @@ def _spans(table: pl.DataFrame, by: list[str]) -> tuple[NDArray[np.intp], NDArra
 def _first_beaten(
     value: NDArray[np.float64], limit: NDArray[np.float64], end: NDArray[np.intp]
 ) -> NDArray[np.intp]:
-    """For each sorted row, the first one before `end` that it beats, else `end`: a bisection."""
+    """For each sorted row, the first one before `end` that it beats, else `end`.
+
+    A bisection of all rows at once. `np.searchsorted` cannot keep to each row's own stretch.
+    """
     low, high = np.arange(1, len(value) + 1), end.copy()
     while len(open_ := np.flatnonzero(low < high)):
         middle = (low[open_] + high[open_]) // 2

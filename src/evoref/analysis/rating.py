@@ -7,13 +7,13 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike, NDArray
 
-from evoref.analysis.arguments import number
-from evoref.analysis.measures import need_single_runs
+from evoref.analysis.arguments import need_single_runs, number
 from evoref.analysis.ordering import CELL, ORDER, in_given_order, ordered, play
 from evoref.results.tables import Results
 
-START, START_RD, VOLATILITY, SCALE = 1500.0, 350.0, 0.06, 173.7178
-MIN_RD = 30.0
+START, START_RD, VOLATILITY = 1500.0, 350.0, 0.06  # of a new player
+SCALE = 173.7178  # rating points to a unit of Glicko-2's own scale
+MIN_RD = 30.0  # as in Ravber et al. (2025)
 
 
 def rate(

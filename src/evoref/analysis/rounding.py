@@ -4,7 +4,8 @@ import polars as pl
 
 from evoref.analysis.ordering import CELL, FEASIBLE
 
-_SHORT, _FULL = 4, 14  # significant digits
+_SHORT = 4  # fewer significant digits may be chance, as in 2.5
+_FULL = 14  # this many are no rounding
 
 
 def too_few_digits(runs: pl.DataFrame) -> pl.DataFrame:

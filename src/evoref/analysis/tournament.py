@@ -7,7 +7,14 @@ import polars as pl
 
 from evoref import limits
 from evoref.analysis import significance
-from evoref.analysis.ordering import ORDER, common_problems, in_given_order, median_results, play
+from evoref.analysis.ordering import (
+    ORDER,
+    common_problems,
+    distinct,
+    in_given_order,
+    median_results,
+    play,
+)
 from evoref.errors import EvorefError
 
 _TESTS = {"p": pl.Float64, "p_adjusted": pl.Float64}
@@ -17,32 +24,29 @@ _PAIRS = {"a": pl.String, "b": pl.String, **_TESTS, "p_nemenyi": pl.Float64, "ve
 class Tournament:
     """One group's comparison. `runs` are ordered, with their copies marked.
 
+    `medians` has each cell's median run with its rank on that problem. The mean `ranks` are over
+    the `ranked` problems, which every optimiser ran; the other `problems` are `left_out`.
+
     `test` is how optimisers are told apart over all problems: "friedman", "sign" for two
     optimisers, "rank_sum" on a single problem, and None where nothing can be tested.
     """
 
     def __init__(self, runs: pl.DataFrame, alpha: float, control: str | None, family: str) -> None:
         self.runs, self.alpha, self.family = runs, alpha, family
-        self.optimizers: list[str] = runs["optimizer"].unique(maintain_order=True).to_list()
+        self.optimizers = distinct(runs, "optimizer")
         k = len(self.optimizers)
         if k > limits.TOURNAMENT:
             raise EvorefError(
                 f"A comparison tests every pair, so it takes at most {limits.TOURNAMENT} "
                 f"optimisers in a group, not {k:,}. Split them into groups, or use `evoref rate`."
             )
-        medians = play(common_problems(median_results(runs)), ["problem"])
-        self.problem_ranks = in_given_order(medians, runs, "problem", "optimizer")
-        self.problems: list[str] = (
-            self.problem_ranks["problem"].unique(maintain_order=True).to_list()
-        )
-        self.left_out: list[str] = (
-            runs["problem"]
-            .unique(maintain_order=True)
-            .to_frame()
-            .filter(~pl.col("problem").is_in(self.problems))["problem"]
-            .to_list()
-        )
-        n = len(self.problems)
+        self.problems = distinct(runs, "problem")
+        medians = play(median_results(runs), ["problem"])
+        self.medians = in_given_order(medians, runs, "problem", "optimizer")
+        self.problem_ranks = common_problems(self.medians)
+        self.ranked = distinct(self.problem_ranks, "problem")
+        self.left_out = distinct(runs.remove(pl.col("problem").is_in(self.ranked)), "problem")
+        n = len(self.ranked)
         self._ranks = self.problem_ranks["rank"].to_numpy().reshape(n, k)
         means = pl.Series(self._ranks.mean(axis=0) if n else [None] * k, dtype=pl.Float64)
         self.ranks = pl.DataFrame({"optimizer": self.optimizers, "mean_rank": means}).sort(
@@ -50,9 +54,7 @@ class Tournament:
         )
         self.leader: str = self.ranks["optimizer"][0]
         self.control, self.control_given = control or self.leader, control is not None
-        self.test = (
-            None if k < 2 or n == 0 else "rank_sum" if n == 1 else "sign" if k == 2 else "friedman"
-        )
+        self.test = _test_for(k, n)
 
     @cached_property
     def friedman_p(self) -> float | None:
@@ -64,13 +66,14 @@ class Tournament:
 
     @property
     def differ(self) -> bool:
+        """Whether the test over the problems rejects "all are equal"."""
         return self.friedman_p is not None and self.friedman_p < self.alpha
 
     @property
     def critical_difference(self) -> float | None:
         if self.test != "friedman":
             return None
-        return significance.critical_difference(*self._ranks.shape[::-1], self.alpha)
+        return significance.critical_difference(len(self.optimizers), len(self.ranked), self.alpha)
 
     @cached_property
     def pairs(self) -> pl.DataFrame:
@@ -81,22 +84,22 @@ class Tournament:
         a, b = np.triu_indices(len(names), 1)
         nemenyi, effect = np.full(len(a), np.nan), np.ones(len(a))
         if self.test == "friedman":
-            p, nemenyi = significance.post_hoc(means[a] - means[b], *self._ranks.shape[::-1])
+            p, nemenyi = significance.post_hoc(means[a] - means[b], len(names), len(self.ranked))
         elif self.test == "sign":
             p = np.array([self.friedman_p])
         else:
             tests = pl.concat(
-                self._rank_sums(names[i], names[i + 1 :].to_list(), self.problems)
+                self._rank_sums(names[i], names[i + 1 :].to_list(), self.ranked)
                 for i in range(len(names) - 1)
             )
             p, effect = tests["p"].to_numpy(), tests["effect"].to_numpy()
-        gate = self.test == "rank_sum" or self.differ
+        may_differ = self.test == "rank_sum" or self.differ  # the test of all comes first
         return (
             pl.DataFrame({"a": names[a], "b": names[b], "p": p, "p_adjusted": significance.holm(p)})
             .fill_nan(None)
             .with_columns(
                 p_nemenyi=pl.Series(nemenyi).fill_nan(None),
-                verdict=self._verdict(pl.lit(pl.Series(effect))) if gate else pl.lit("="),
+                verdict=self._verdict(pl.lit(pl.Series(effect))) if may_differ else pl.lit("="),
             )
         )
 
@@ -104,12 +107,12 @@ class Tournament:
     def per_problem(self) -> pl.DataFrame:
         """The control `a` against each rival `b` on each problem."""
         rivals = [name for name in self.ranks["optimizer"] if name != self.control]
-        problems = self.runs["problem"].unique(maintain_order=True).to_list()
-        tests = self._rank_sums(self.control, rivals, problems)
+        tests = self._rank_sums(self.control, rivals, self.problems)
         # A control that is picked for being best was picked from among all pairs.
         pairs_a_rival = 1 if self.control_given else len(self.optimizers) / 2
         p, adjusted = tests["p"].to_numpy(), np.empty(len(tests))
-        for family in np.split(np.arange(len(p)), len(problems) if self.family == "problem" else 1):
+        families = len(self.problems) if self.family == "problem" else 1
+        for family in np.split(np.arange(len(p)), families):
             size = round(np.count_nonzero(~np.isnan(p[family])) * pairs_a_rival)
             adjusted[family] = significance.holm(p[family], size)
         effect = pl.col("effect")
@@ -165,3 +168,11 @@ class Tournament:
         return wanted.join(
             tests, on=["problem", "b"], how="left", maintain_order="left"
         ).with_columns(a=pl.lit(a))
+
+
+def _test_for(optimizers: int, problems: int) -> str | None:
+    if optimizers < 2 or problems == 0:
+        return None
+    if problems == 1:
+        return "rank_sum"
+    return "sign" if optimizers == 2 else "friedman"

@@ -25,7 +25,7 @@ def by_problem(
     sizes = dict(traces.group_by("problem").len().collect(engine="streaming").iter_rows())
     batches: list[list[str]] = []
     room, total = 0, sum(sizes.values())
-    for problem in filter(sizes.__contains__, problems):
+    for problem in (p for p in problems if p in sizes):
         if sizes[problem] > room:
             batches.append([])
             room = max(BATCH_ROWS, total // PASSES)

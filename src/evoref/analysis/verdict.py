@@ -11,7 +11,7 @@ def headline(group: Tournament) -> str:
         return f"{group.leader} has no rival here."
     if group.winner:
         return f"{group.winner} wins."
-    if not group.problems:
+    if not group.ranked:
         return "No winner: no problem was run by every optimiser."
     best = group.ranks.filter(pl.col("mean_rank") == pl.col("mean_rank").min())["optimizer"]
     if len(best) > 1:
@@ -25,13 +25,13 @@ def evidence(group: Tournament, single_runs: bool) -> str:
         sentences.append(
             f"The ranks leave out {listed(group.left_out)}, which not every optimiser ran."
         )
-    if single_runs and len(group.problems) + len(group.left_out) > 1:
+    if single_runs and len(group.problems) > 1:
         sentences.append(_problem_by_problem(group))
     return " ".join(filter(None, sentences))
 
 
 def _overall(group: Tournament, value: str) -> str:
-    n, k = len(group.problems), len(group.optimizers)
+    n, k = len(group.ranked), len(group.optimizers)
     if group.test is None:
         return "There is nothing to test."
     if group.test == "sign":
@@ -46,17 +46,17 @@ def _overall(group: Tournament, value: str) -> str:
     firsts = len(group.problem_ranks.filter(optimizer=group.leader, losses=0))
     return (
         f"Over {n} problems the {k} optimisers differ {friedman}. With a mean rank of "
-        f"{group.ranks['mean_rank'][0]:.2f} and the best or joint best {value} on {firsts}, "
-        + _leader(group)
+        f"{group.ranks['mean_rank'][0]:.2f} and the best or joint best {value} on {firsts} of "
+        f"them, {_leader(group)}"
     )
 
 
 def _sign_test(group: Tournament, value: str) -> str:
-    rank, n = group.problem_ranks.filter(optimizer=group.leader)["rank"], len(group.problems)
+    rank, n = group.problem_ranks.filter(optimizer=group.leader)["rank"], len(group.ranked)
     words = (
         f"The {value} of {group.leader} is better on {(rank < 1.5).sum()} of {n} problems and "
         f"worse on {(rank > 1.5).sum()}, which is {'' if group.winner else 'not '}significant at "
-        f"the {100 * group.alpha:g}% level (sign test, {p_value(group.friedman_p)})."
+        f"{_level(group)} (sign test, {p_value(group.friedman_p)})."
     )
     if 2 * 0.5**n >= group.alpha:
         words += f" With only {n} problems, this test can never name a winner."
@@ -74,15 +74,19 @@ def _leader(group: Tournament) -> str:
         claims.append(f"is not shown to be better than {listed(rest)}")
     return (
         f"{group.leader} {', but '.join(claims)}. "
-        f"Tests are at the {100 * group.alpha:g}% level, with Holm's correction."
+        f"Tests are at {_level(group)}, with Holm's correction."
     )
+
+
+def _level(group: Tournament) -> str:
+    return f"the {100 * group.alpha:g}% level"
 
 
 def _problem_by_problem(group: Tournament) -> str:
     verdicts = group.per_problem.drop_nulls("p")["verdict"]
-    better, worse = (verdicts == "+").sum(), (verdicts == "-").sum()
     if verdicts.is_empty():
         return ""
+    better, worse = (verdicts == "+").sum(), (verdicts == "-").sum()
     if group.short_of_runs and not better and not worse:
         return (
             f"There are too few runs for {count(len(verdicts), 'test')} on single problems: after "

@@ -1,6 +1,8 @@
-"""Small pieces of English for verdicts and findings."""
+"""Counts, lists and p-values in English, for verdicts, findings and captions."""
 
 from collections.abc import Iterable
+
+SMALLEST_P = 0.0001  # below it, tail approximations give no digits worth printing
 
 
 def count(n: int, noun: str) -> str:
@@ -18,4 +20,4 @@ def listed(names: Iterable[object], most: int = 6) -> str:
 def p_value(p: float | None, relation: str = "=") -> str:
     if p is None:
         return "no p-value"
-    return "p < 0.0001" if p < 1e-4 else f"p {relation} {p:.3g}"
+    return f"p < {SMALLEST_P}" if p < SMALLEST_P else f"p {relation} {p:.3g}"

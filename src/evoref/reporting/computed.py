@@ -1,6 +1,5 @@
 """All that a report computes, once for all groups, before anything is drawn."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 import polars as pl
@@ -9,7 +8,7 @@ from evoref.analysis import protocols
 from evoref.analysis.checks import findings
 from evoref.analysis.comparison import Comparison
 from evoref.analysis.curves import Curves
-from evoref.analysis.measures import Target, summarise
+from evoref.analysis.measures import summarise
 from evoref.analysis.rating import ratings
 
 _PLOTTED_RUN = {"cec2006": "median", "cec2010": "best", None: "pointwise"}
@@ -27,7 +26,7 @@ class Analysis:
 
 def analyse(comparison: Comparison, min_rd: float) -> Analysis:
     results, runs = comparison.results, comparison.runs
-    single_runs = not results.manifest.get("summary")
+    single_runs = comparison.single_runs
     protocol = protocols.protocol_of(results) if single_runs else None
     tables = {"checks": findings(results, runs)}
     if single_runs:
@@ -47,12 +46,4 @@ def analyse(comparison: Comparison, min_rd: float) -> Analysis:
     if single_runs:
         tables["per_problem"] = comparison.per_problem
     official = protocol is not None and protocols.is_official(runs, protocol)
-    return Analysis(tables, curves, protocol, official, single_runs, _success(*comparison.success))
-
-
-def _success(tolerance: float, relative: bool, target: Target) -> str:
-    goal = "the optimum"
-    if target is not None:
-        goal = "the problem's target" if isinstance(target, Mapping) else f"the target {target}"
-    kind = "a relative" if relative else "an"
-    return f"Success is a feasible result with {kind} error of at most {tolerance} from {goal}."
+    return Analysis(tables, curves, protocol, official, single_runs, str(comparison.success))

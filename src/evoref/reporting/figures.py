@@ -8,10 +8,9 @@ from collections.abc import Sequence
 import polars as pl
 
 from evoref.analysis import rating
-from evoref.analysis.arguments import problem_named
+from evoref.analysis.arguments import need_single_runs, problem_named
 from evoref.analysis.curves import Curves, with_optima
-from evoref.analysis.measures import need_single_runs
-from evoref.analysis.ordering import ordered
+from evoref.analysis.ordering import distinct, ordered
 from evoref.errors import EvorefError, unknown
 from evoref.reporting import progress, style
 from evoref.reporting.ablation import ablation
@@ -103,7 +102,7 @@ def boxplots(results: Results, *, group: str | None = None, problems: Problems =
 
 
 def _members(runs: pl.DataFrame, group: str | None) -> pl.DataFrame:
-    names = runs["group"].unique(maintain_order=True).to_list()
+    names = distinct(runs, "group")
     if group is None and len(names) > 1:
         raise EvorefError(f"A figure shows one tournament. Pass group= one of {names}.")
     if group is not None and group not in names:
@@ -112,11 +111,11 @@ def _members(runs: pl.DataFrame, group: str | None) -> pl.DataFrame:
 
 
 def _styles(runs: pl.DataFrame) -> dict[str, style.Style]:
-    return style.styles(runs["optimizer"].unique(maintain_order=True))
+    return style.styles(distinct(runs, "optimizer"))
 
 
 def _chosen(runs: pl.DataFrame, problems: Problems) -> list[str]:
-    known = runs["problem"].unique(maintain_order=True).to_list()
+    known = distinct(runs, "problem")
     names = [problems] if isinstance(problems, str) else list(problems or known)
     return list(dict.fromkeys(problem_named(name, known) for name in names))
 

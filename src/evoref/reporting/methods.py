@@ -10,7 +10,7 @@ import polars as pl
 
 from evoref._version import __version__
 from evoref.analysis.comparison import Comparison
-from evoref.analysis.ordering import CELL
+from evoref.analysis.ordering import CELL, distinct
 from evoref.analysis.words import count, listed
 from evoref.names import spell_value
 from evoref.reporting import latex
@@ -42,7 +42,7 @@ class Methods:
     def __init__(self, comparison: Comparison, min_rd: float, infeasible: str) -> None:
         manifest = comparison.results.manifest
         described = manifest.get("optimizers", {})
-        labels = comparison.runs["optimizer"].unique(maintain_order=True)
+        labels = distinct(comparison.runs, "optimizer")
         known = {label: described[label] for label in labels if label in described}
         self.opening = [
             [*_experiment(comparison.runs, manifest)],
@@ -139,7 +139,7 @@ def _statistics(comparison: Comparison, min_rd: float, infeasible: str) -> Words
     )
     if len(groups) > 1:
         yield f" Each of the {len(groups)} groups was compared on its own."
-    single_runs = not comparison.results.manifest.get("summary")
+    single_runs = comparison.single_runs
     tests = {group.test for group in groups}
     if tests & {"friedman", "sign"}:
         value = "median run" if single_runs else "reported value"

@@ -10,6 +10,7 @@ import polars as pl
 from evoref.analysis.checks import CHECKS, doubts
 from evoref.analysis.comparison import Comparison, compare
 from evoref.analysis.measures import TOLERANCE, Target
+from evoref.analysis.ordering import distinct
 from evoref.analysis.rating import MIN_RD
 from evoref.analysis.words import count, listed
 from evoref.paths import expanded
@@ -102,11 +103,11 @@ def report(
 def _overview(comparison: Comparison) -> dict[str, Any]:
     runs, manifest = comparison.runs, comparison.results.manifest
     study, described = manifest.get("study", {}), manifest.get("optimizers", {})
-    labels = runs["optimizer"].unique(maintain_order=True)
+    labels = distinct(runs, "optimizer")
     size = f"{count(len(labels), 'optimiser')} on {count(runs['problem'].n_unique(), 'problem')}"
     planned = [*described, *comparison.results.problems["problem"]]
     played = {*labels, *runs["problem"].unique()}
-    facts = [] if manifest.get("summary") else [count(len(runs), "run")]
+    facts = [count(len(runs), "run")] if comparison.single_runs else []
     if (budgets := runs["budget"].unique()).is_not_null().all() and len(budgets) == 1:
         facts.append(f"{count(budgets[0], 'evaluation')} a run")
     return {
@@ -125,7 +126,7 @@ def _checks(found: pl.DataFrame) -> list[dict[str, Any]]:
         {
             "severity": severity,
             **CHECKS[name]._asdict(),
-            "who": listed(cells["optimizer"].unique(maintain_order=True)),
+            "who": listed(distinct(cells, "optimizer")),
             "where": count(cells["problem"].n_unique(), "problem"),
             "cells": cells.select("optimizer", "problem", "runs", "detail").rows(),
         }

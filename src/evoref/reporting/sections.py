@@ -69,7 +69,7 @@ class GroupPages:
             )
         if group.test in ("friedman", "sign"):
             caption = (
-                f"Over {count(len(group.problems), 'problem')}, best on the left. A bar "
+                f"Over {count(len(group.ranked), 'problem')}, best on the left. A bar "
                 "joins optimisers that the tests, with Holm's correction, do not tell apart."
             )
             figure = rankings.critical_difference(group, self.styles)

@@ -81,7 +81,7 @@ def _show_all(comparison: "Comparison", format: Format) -> None:
     for verdict in str(comparison).splitlines():
         print(textwrap.indent(textwrap.fill(printable(verdict), 98), comment), end="\n\n")
     for name, title in _TITLES.items():
-        if name == "tally" and comparison.results.manifest.get("summary"):
+        if name == "tally" and not comparison.single_runs:
             print(f"{comment}There are no tests on each problem: they need single runs.")
         elif len(table := getattr(comparison, name)):
             print(comment + title)
@@ -94,7 +94,7 @@ def _show_json(comparison: "Comparison") -> None:
 
     values = ["winner", "friedman_p", "critical_difference", "control"]
     tables = ["ranks", "pairs"]
-    if not comparison.results.manifest.get("summary"):
+    if comparison.single_runs:
         tables += ["per_problem", "tally"]
     document = {name: getattr(comparison, name) for name in values}
     document |= {name: getattr(comparison, name).to_dicts() for name in tables}
