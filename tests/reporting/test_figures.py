@@ -5,8 +5,8 @@ import pytest
 
 import evoref
 from evoref import figures
-from evoref.reporting import rankings, style
-from tests.analysis.samples import finals, results_of, searches, table_of
+from evoref.reporting import plot_rankings, style
+from tests.analysis.samples import finals, results_of, searches, table_of, traced
 
 
 @pytest.mark.parametrize("name", figures.__all__)
@@ -50,7 +50,7 @@ def test_an_optimiser_has_one_style_throughout_and_no_two_share_one():
 def test_the_diagram_joins_exactly_the_pairs_that_do_not_differ(seed):
     values = np.random.default_rng(seed).normal(size=(7, 20, 1)) + 0.5 * np.arange(7)[:, None, None]
     group = evoref.compare(results_of(table_of(values))).groups[""]
-    place, bars = group.ranks["optimizer"].to_list().index, rankings.alike(group)
+    place, bars = group.ranks["optimizer"].to_list().index, plot_rankings.alike(group)
     assert set(group.pairs["verdict"]) == {"+", "="}
     for a, b, verdict in group.pairs.select("a", "b", "verdict").rows():
         assert any(i <= place(a) and place(b) <= j for i, j in bars) == (verdict == "=")
@@ -64,3 +64,10 @@ def test_choosing_problems_and_groups():
         figures.ratings(grouped)
     with pytest.raises(evoref.EvorefError, match="needs traces"):
         figures.profile(grouped, group="a")
+
+
+def test_the_median_run_s_error_is_faint_until_it_is_feasible():
+    results = traced({"a": [[(1, 2, 1.0), (3, 5, 0)]]}, f_star=0.0, budget=3)
+    solid, faint = figures.convergence(results, run="median").axes[0].lines
+    np.testing.assert_array_equal(solid.get_ydata(), [np.nan, np.nan, 5])
+    assert (faint.get_ydata().tolist(), faint.get_alpha() < 0.5) == ([2, 2, 5], True)

@@ -1,4 +1,6 @@
+import errno
 import json
+from pathlib import Path
 
 import pytest
 
@@ -61,3 +63,13 @@ def test_a_file_in_place_of_the_folder_is_explained(tmp_path):
     (tmp_path / "out").write_bytes(b"mine")
     with pytest.raises(EvorefError, match="Cannot write to"):
         write_files(tmp_path / "out", {"page": b"1"}, "report")
+
+
+def test_a_failed_write_leaves_no_draft(tmp_path, monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(Path, "replace", full)
+    with pytest.raises(EvorefError, match="No space left"):
+        write_files(tmp_path, {"page": b"1"}, "report")
+    assert not list(tmp_path.iterdir())

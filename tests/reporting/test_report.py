@@ -174,6 +174,7 @@ def test_a_protocol_brings_its_tables(tmp_path, protocol, table):
     facts = {"f_star": 5.0, "budget": 100, "n_constraints": 2}
     page = evoref.report(traced({"a": good, "b": bad}, f"{protocol}/x", **facts), tmp_path)
     assert f"not those of {protocol.upper()}" in words(page)
+    assert f"not those of {protocol.upper()}" in (tmp_path / "supplement.tex").read_text()
     assert "1, 1, 1" in words(page)
     assert (tmp_path / f"tables/{table}.tex").exists()
     assert "0/3" in figure_labels(page, "Box plots")
@@ -192,7 +193,10 @@ def test_a_protocol_brings_its_tables(tmp_path, protocol, table):
             finals({"a": {"p": [1], "q": [2]}, "b": {"p": [3], "q": [1]}}, {"summary": True}),
             "summaries",
         ),
-        (traced({"a": [[(1, 0)], [(1, 0)]], "b": [[], []]}, f_star=0.0, budget=1), "share of all"),
+        (
+            traced({"a": [[(1, 0)], [(1, 0)]], "b": [[], []]}, f_star=0.0, budget=1),
+            "share of targets",
+        ),
         (traced({"a": [[(1, 3, 1.0)]], "b": [[(4, 3, 2.0)]]}), "infeasible"),
         (
             traced(

@@ -29,7 +29,7 @@ FormatOption = Annotated[
 
 def show(table: "pl.DataFrame", format: Format = Format.table) -> None:
     """Write `table` to stdout. A command takes `format: FormatOption = Format.table`."""
-    from evoref.reporting import latex, text
+    from evoref.reporting import formatting, latex
     from evoref.results.cells import csv_text
 
     if format == Format.csv:
@@ -37,22 +37,22 @@ def show(table: "pl.DataFrame", format: Format = Format.table) -> None:
     elif format == Format.json:
         print(table.write_json())
     elif format == Format.latex:
-        sys.stdout.write(latex.table(text.without_empty_group(table)))
+        sys.stdout.write(latex.table(formatting.without_empty_group(table)))
     else:
-        _print(text.without_empty_group(table))
+        _print(formatting.without_empty_group(table))
 
 
 def _print(table: "pl.DataFrame") -> None:
-    """Aligned columns. A name or a number is never cut short, however narrow the terminal."""
+    """Aligned columns. Unlike Rich's tables, they never cut a name or a number to fit."""
     import shutil
     import textwrap
     from itertools import zip_longest
 
     from rich.cells import cell_len
 
-    from evoref.reporting import text
+    from evoref.reporting import formatting
 
-    rows = [[printable(c) for c in row] for row in [table.columns, *text.rows(table)]]
+    rows = [[printable(c) for c in row] for row in [table.columns, *formatting.rows(table)]]
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     if sys.stdout.isatty():
         prose = [j for j, width in enumerate(widths) if width > _PROSE]
@@ -60,7 +60,7 @@ def _print(table: "pl.DataFrame") -> None:
         for j in prose:
             widths[j] = min(widths[j], max(room // len(prose) - 2, 30))
     rows.insert(1, ["-" * width for width in widths])
-    numeric = [dtype.is_numeric() for dtype in table.dtypes]
+    numeric = formatting.numeric(table)
     for row in rows:
         wrapped = [
             textwrap.wrap(c, w, break_long_words=False) if len(c) > w else [c]

@@ -2,11 +2,12 @@
 
 import io
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import matplotlib.figure
 import numpy as np
+import polars as pl
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.font_manager import FontProperties
@@ -14,9 +15,10 @@ from matplotlib.lines import Line2D
 from matplotlib.textpath import text_to_path
 from matplotlib.ticker import FixedLocator, FuncFormatter, MaxNLocator, NullLocator
 
-from evoref.reporting.style import Style, look, plain
+from evoref.reporting.style import Styles, look, plain
 
 WIDTH = 7.0  # inches, like all lengths here: the text width of a two-column page
+_SMALLEST, _LARGEST = 1e-300, 1e300  # beyond them, the arithmetic of a scale overflows
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -33,6 +35,7 @@ class Figure(matplotlib.figure.Figure):
         return file.getvalue()
 
     def place(self, left: float, bottom: float, width: float, height: float) -> Axes:
+        """New axes, in inches from the figure's lower left corner."""
         across, up = self.get_size_inches()
         axes = self.add_axes((left / across, bottom / up, width / across, height / up))
         axes.xaxis.set_label_coords(0.5, -0.24 / height)
@@ -51,7 +54,8 @@ def panels(
     titles: Sequence[str],
     x_label: str,
     y_label: str = "",
-    legend: Mapping[str, Style] | None = None,
+    legend: Styles | None = None,
+    *,
     left: float = 0.68,
     gap: float = 0.48,
     height: float | None = None,
@@ -120,11 +124,18 @@ def log_axis(axis: Axis, low: float, high: float, ticks: int = 5) -> None:
     first, last = math.ceil(math.log10(low) - 1e-9), math.floor(math.log10(high) + 1e-9)
     step = max(1, math.ceil((last - first + 1) / ticks))
     powers = range(math.ceil(first / step) * step, last + 1, step)
-    _set(axis, low, high, "log", [10.0**power for power in powers])
-    axis.set_major_formatter(FuncFormatter(_power))
+    _set_scale(axis, low, high, "log", [10.0**power for power in powers])
+    axis.set_major_formatter(FuncFormatter(_power_label))
 
 
-def value_axis(axis: Axis, values: np.ndarray, floor: float, ticks: int = 4) -> None:
+def floored(value: pl.Expr, floor: float | pl.Expr = 0.0) -> pl.Expr:
+    """What `value_axis` can show: a value smaller in size than `floor` is raised to it."""
+    least = pl.max_horizontal(floor, _SMALLEST)
+    raised = pl.when(value.abs() < least).then(least).otherwise(value)
+    return raised.clip(-_LARGEST, _LARGEST).name.keep()
+
+
+def value_axis(axis: Axis, values: np.ndarray, floor: float = 0.0, ticks: int = 4) -> None:
     """A scale for errors or violations: logarithmic where they span decades, and signed where some
     are negative. `floor` is the size below which a value counts as zero."""
     low, high = float(values.min()), float(values.max())
@@ -133,18 +144,20 @@ def value_axis(axis: Axis, values: np.ndarray, floor: float, ticks: int = 4) -> 
         log_axis(axis, low / margin, min(high * margin, 1e305), ticks + 1)
     elif low < 0 and high > -30 * low:
         ends = [-(10.0 ** math.floor(math.log10(-low))), 0, 10.0 ** math.floor(math.log10(high))]
-        _set(axis, 3 * low, 3 * high, "symlog", ends, linthresh=floor)
-        axis.set_major_formatter(FuncFormatter(_power))
+        _set_scale(axis, 3 * low, 3 * high, "symlog", ends, linthresh=floor or _SMALLEST)
+        axis.set_major_formatter(FuncFormatter(_power_label))
     else:
         margin = 0.05 * (high - low) if high - low > 1e-9 * abs(high) else abs(high) / 2 or 1
         low, high = low - margin, high + margin
         places = np.asarray(MaxNLocator(ticks, min_n_ticks=2).tick_values(low, high))
         digits = 3 + max(0, int(math.log10(max(abs(low), abs(high)) / (high - low))))
-        _set(axis, low, high, "linear", [p for p in places if low <= p <= high])
-        axis.set_major_formatter(FuncFormatter(lambda value, _: _short(value, digits)))
+        _set_scale(axis, low, high, "linear", [p for p in places if low <= p <= high])
+        axis.set_major_formatter(FuncFormatter(lambda value, _: _label(value, digits)))
 
 
-def _set(axis: Axis, low: float, high: float, scale: str, ticks: list[Any], **how: Any) -> None:
+def _set_scale(
+    axis: Axis, low: float, high: float, scale: str, ticks: list[Any], **how: Any
+) -> None:
     name = "x" if axis is axis.axes.xaxis else "y"
     getattr(axis.axes, f"set_{name}lim")(low, high)
     if scale != "linear":
@@ -153,14 +166,14 @@ def _set(axis: Axis, low: float, high: float, scale: str, ticks: list[Any], **ho
     axis.set_minor_locator(NullLocator())
 
 
-def _power(value: float, _: object = None) -> str:
+def _power_label(value: float, _: object = None) -> str:
     power = round(math.log10(abs(value))) if value else 0
     if power in (0, 1):
-        return _short(value, 2)
+        return _label(value, 2)
     return "−" * int(value < 0) + "10" + str(power).translate(_RAISED)
 
 
-def _short(value: float, digits: int) -> str:
+def _label(value: float, digits: int) -> str:
     digits = max(digits, 5) if 1 <= abs(value) < 1e5 else digits  # 1200, not 1.2e3
     mantissa, _, power = f"{value + 0.0:.{digits}g}".partition("e")
     return (f"{mantissa}e{int(power)}" if power else mantissa).replace("-", "−")

@@ -12,7 +12,7 @@ from evoref.analysis.arguments import need_single_runs, problem_named
 from evoref.analysis.curves import Curves, with_optima
 from evoref.analysis.ordering import distinct, ordered
 from evoref.errors import EvorefError, unknown
-from evoref.reporting import progress, style
+from evoref.reporting import plot_boxes, plot_curves, plot_rankings, style
 from evoref.reporting.ablation import ablation
 from evoref.reporting.canvas import Figure
 from evoref.results.tables import Results
@@ -39,11 +39,9 @@ def ratings(
     infeasible: str = "violation",
 ) -> Figure:
     """Each optimiser's rating with its interval."""
-    from evoref.reporting.rankings import rating_intervals
-
     runs = _members(ordered(results, infeasible, slim=True), group)
     need_single_runs(results, "Ratings")
-    return rating_intervals(rating.ratings(runs, min_rd), _styles(runs))
+    return plot_rankings.rating_intervals(rating.ratings(runs, min_rd), _styles(runs))
 
 
 def critical_difference(
@@ -54,15 +52,14 @@ def critical_difference(
     infeasible: str = "violation",
 ) -> Figure:
     """The mean ranks, with bars that join optimisers which `compare` does not tell apart."""
-    from evoref.analysis.comparison import compare
-    from evoref.reporting import rankings
+    from evoref.analysis.comparison import compare  # the other figures do without SciPy
 
     comparison = compare(results, alpha=alpha, infeasible=infeasible)
     runs = _members(comparison.runs, group)
     tournament = comparison.groups[runs["group"][0]]
     if tournament.test is None:
         raise EvorefError("This diagram needs two optimisers, and a problem that all of them ran.")
-    return rankings.critical_difference(tournament, _styles(runs))
+    return plot_rankings.critical_difference(tournament, _styles(runs))
 
 
 def profile(results: Results, *, group: str | None = None, problems: Problems = None) -> Figure:
@@ -72,33 +69,33 @@ def profile(results: Results, *, group: str | None = None, problems: Problems = 
     table = table if group is None else table.filter(group=group)
     if table.is_empty():
         raise EvorefError("No problem has traces of every optimiser. Use figures.profiles.")
-    return progress.overall_profile(table, styles)
+    return plot_curves.overall_profile(table, styles)
 
 
 def profiles(results: Results, *, group: str | None = None, problems: Problems = None) -> Figure:
     """The runtime profile on each problem."""
-    return progress.profiles(*_curves(results, group, problems))
+    return plot_curves.profiles(*_curves(results, group, problems))
 
 
 def convergence(
     results: Results, *, group: str | None = None, problems: Problems = None, run: str = "pointwise"
 ) -> Figure:
     """The error against evaluations: the median at each point, or the "median" or "best" run."""
-    return progress.convergence(*_curves(results, group, problems, run))
+    return plot_curves.convergence(*_curves(results, group, problems, run))
 
 
 def violation(
     results: Results, *, group: str | None = None, problems: Problems = None, run: str = "pointwise"
 ) -> Figure:
     """The constraint violation against evaluations, with `run` as in `convergence`."""
-    return progress.violation(*_curves(results, group, problems, run))
+    return plot_curves.violation(*_curves(results, group, problems, run))
 
 
 def boxplots(results: Results, *, group: str | None = None, problems: Problems = None) -> Figure:
     """The final errors of the feasible runs on each problem."""
     runs = _members(with_optima(ordered(results, slim=True)), group)
     need_single_runs(results, "Box plots")
-    return progress.boxes(runs, _chosen(runs, problems), _styles(runs))
+    return plot_boxes.boxplots(runs, _chosen(runs, problems), _styles(runs))
 
 
 def _members(runs: pl.DataFrame, group: str | None) -> pl.DataFrame:
@@ -110,7 +107,7 @@ def _members(runs: pl.DataFrame, group: str | None) -> pl.DataFrame:
     return runs if group is None else runs.filter(group=group)
 
 
-def _styles(runs: pl.DataFrame) -> dict[str, style.Style]:
+def _styles(runs: pl.DataFrame) -> style.Styles:
     return style.styles(distinct(runs, "optimizer"))
 
 
@@ -122,7 +119,7 @@ def _chosen(runs: pl.DataFrame, problems: Problems) -> list[str]:
 
 def _curves(
     results: Results, group: str | None, problems: Problems, run: str = "pointwise"
-) -> tuple[Curves, list[str], dict[str, style.Style]]:
+) -> tuple[Curves, list[str], style.Styles]:
     runs = ordered(results, slim=True)
     members = _members(runs, group)
     chosen, styles = _chosen(members, problems), _styles(members)

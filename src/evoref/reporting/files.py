@@ -6,6 +6,7 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
+from evoref.analysis.words import count
 from evoref.errors import EvorefError
 
 LEDGER = ".evoref-{}.json"  # the hash of each file as it was written
@@ -29,7 +30,7 @@ def write_files(folder: Path, files: Mapping[str, bytes], owner: str) -> None:
         if foreign := [n for n in files if n not in ours and _is_taken(folder / n)]:
             raise EvorefError(
                 f"{folder / foreign[0]} was not written by evoref, or has been edited since"
-                + (f" (and so have {len(foreign) - 1} more files)" if foreign[1:] else "")
+                + (f", like {count(len(foreign) - 1, 'more file')}" if foreign[1:] else "")
                 + ". Nothing was overwritten. Move it, or choose another folder with --out."
             )
         folder.mkdir(parents=True, exist_ok=True)
@@ -71,5 +72,8 @@ def _is_taken(path: Path) -> bool:
 def _replace(path: Path, content: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{os.getpid()}.draft")
-    draft.write_bytes(content)
-    draft.replace(path)
+    try:
+        draft.write_bytes(content)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
-from evoref.reporting import text
+from evoref.reporting import formatting
 
 if TYPE_CHECKING:
     import polars as pl
@@ -101,4 +101,4 @@ def tabular(
 
 
 def table(frame: "pl.DataFrame") -> str:
-    return tabular(frame.columns, text.rows(frame), [d.is_numeric() for d in frame.dtypes])
+    return tabular(frame.columns, formatting.rows(frame), formatting.numeric(frame))

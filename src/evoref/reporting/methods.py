@@ -14,6 +14,7 @@ from evoref.analysis.ordering import CELL, distinct
 from evoref.analysis.words import count, listed
 from evoref.names import spell_value
 from evoref.reporting import latex
+from evoref.reporting.formatting import span
 
 _SUITES = {"ravber2025": "ravber2025", "cec2006": "liang2006", "cec2010": "mallipeddi2010"}
 _ALGORITHMS = {
@@ -26,14 +27,18 @@ _ALGORITHMS = {
     "lshade": "tanabe2014",
     "pso": "shi1998",
 }
-_TABLE_3 = ("abc", "cmaes", "de", "ga", "gwo", "pso")
+_TESTS = {
+    "friedman": "the Friedman test and pairwise z tests of the mean ranks",
+    "sign": "a sign test where there were two",
+}
+_TABLE_3 = ("abc", "cmaes", "de", "ga", "gwo", "pso")  # of Ravber et al.
 
 
 class Cite(NamedTuple):
     key: str
 
 
-Words = Iterator[str | Cite]
+Words = Iterator[str | Cite]  # a paragraph or part of one, to be joined with nothing between
 
 
 class Methods:
@@ -44,12 +49,12 @@ class Methods:
         described = manifest.get("optimizers", {})
         labels = distinct(comparison.runs, "optimizer")
         known = {label: described[label] for label in labels if label in described}
-        self.opening = [
-            [*_experiment(comparison.runs, manifest)],
+        paragraphs = [
+            [*_problems(comparison.runs), *_runs(comparison), *_seeds_and_software(manifest)],
             [*_statistics(comparison, min_rd, infeasible)],
             [*_remarks(known, [label for label in labels if label not in known])],
         ]
-        self.opening = [paragraph for paragraph in self.opening if paragraph]
+        self.opening = [paragraph for paragraph in paragraphs if paragraph]
         self.optimizers = [[*_optimizer(label, d)] for label, d in known.items()]
 
     @staticmethod
@@ -77,18 +82,13 @@ def _sources() -> dict[str, tuple[str, str]]:
     return {key: (label, entry) for label, entry, key in entries}
 
 
-def _span(values: pl.Series) -> str:
-    low, high = values.min(), values.max()
-    return f"{low:,}" if low == high else f"{low:,} to {high:,}"  # type: ignore[str-bytes-safe]
-
-
-def _experiment(runs: pl.DataFrame, manifest: dict[str, Any]) -> Words:
-    study, problems = manifest.get("study", {}), runs.unique("problem", maintain_order=True)
+def _problems(runs: pl.DataFrame) -> Words:
+    problems = runs.unique("problem", maintain_order=True)
     names = problems["problem"]
     yield f"We compared {count(runs['optimizer'].n_unique(), 'optimiser')} on "
     yield count(len(names), "problem")
     if problems["dim"].is_not_null().all():
-        yield f" of dimension {_span(problems['dim'])}"
+        yield f" of dimension {span(problems['dim'])}"
     suites: dict[str, list[str]] = {}
     for name in names:
         suite, _, member = name.partition("/")
@@ -96,14 +96,20 @@ def _experiment(runs: pl.DataFrame, manifest: dict[str, Any]) -> Words:
         suites.setdefault(suite if known else "", []).append(member if known else name)
     for i, (suite, members) in enumerate(suites.items()):
         yield f"{'; ' if i else ': '}{listed(members, 100)}"
-        yield from (f" of the suite {suite}", Cite(_SUITES[suite])) if suite else ()
-    if manifest.get("summary"):
-        yield ". The data hold one summary value for each optimiser and problem."
+        if suite:
+            yield from (f" of the suite {suite}", Cite(_SUITES[suite]))
+    yield "."
+
+
+def _runs(comparison: Comparison) -> Words:
+    runs, study = comparison.runs, comparison.results.manifest.get("study", {})
+    if comparison.single_runs:
+        sizes = span(runs.group_by(CELL).len()["len"])
+        yield f" Each optimiser made {sizes} {'run' if sizes == '1' else 'runs'} on each problem."
     else:
-        sizes = _span(runs.group_by(CELL).len()["len"])
-        yield f". Each optimiser made {sizes} run{'s' * (sizes != '1')} on each problem."
-    if problems["budget"].is_not_null().all():
-        yield f" A run ended after {_span(problems['budget'])} evaluations"
+        yield " The data hold one summary value for each optimiser and problem."
+    if runs["budget"].is_not_null().all():
+        yield f" A run ended after {span(runs['budget'])} evaluations"
         yield ", or when the optimiser stopped"
         if study.get("stop_at") is not None:
             yield f", or at an error of {study['stop_at']:g}"
@@ -112,6 +118,10 @@ def _experiment(runs: pl.DataFrame, manifest: dict[str, Any]) -> Words:
         yield "."
     else:
         yield " [The data do not give the stopping rule: state it here.]"
+
+
+def _seeds_and_software(manifest: dict[str, Any]) -> Words:
+    study = manifest.get("study", {})
     if study.get("seed") is None:
         yield " [The data do not say how the runs were seeded: state it here.]"
         return
@@ -129,26 +139,23 @@ def _experiment(runs: pl.DataFrame, manifest: dict[str, Any]) -> Words:
 
 
 def _statistics(comparison: Comparison, min_rd: float, infeasible: str) -> Words:
-    groups, draws = comparison.groups.values(), comparison.runs["draw"].unique().sort()
-    limit = f"{draws[0]:g}" if len(draws) == 1 else f"a limit of {draws[0]:g} to {draws[-1]:g}"
+    groups = comparison.groups.values()
     second = "ordered by violation" if infeasible == "violation" else "all equal"
     yield (
         f"Results were analysed with evoref {__version__}. Feasible results were ordered by "
-        f"objective value, and drew if they differed by less than {limit}. Infeasible results came "
-        f"next, {second}, and runs without a result last; no failed run was dropped."
+        f"objective value, and drew if they differed by less than {span(comparison.runs['draw'])}. "
+        f"Infeasible results came next, {second}, and runs without a result last; no failed run "
+        "was dropped."
     )
     if len(groups) > 1:
         yield f" Each of the {len(groups)} groups was compared on its own."
     single_runs = comparison.single_runs
     tests = {group.test for group in groups}
-    if tests & {"friedman", "sign"}:
+    if tests & set(_TESTS):
         value = "median run" if single_runs else "reported value"
         yield f" Optimisers were ranked by their {value} on each problem that all of them ran"
-        used = [
-            "the Friedman test and pairwise z tests of the mean ranks" * ("friedman" in tests),
-            "a sign test where there were two" * ("sign" in tests),
-        ]
-        yield f", and compared by {', or '.join(filter(None, used))}"
+        used = [words for test, words in _TESTS.items() if test in tests]
+        yield f", and compared by {', or '.join(used)}"
         yield from (Cite("demsar2006"), ".")
     if single_runs:
         yield " On each problem, runs were compared by two-sided Mann–Whitney tests, with the "
@@ -162,7 +169,8 @@ def _statistics(comparison: Comparison, min_rd: float, infeasible: str) -> Words
     if not single_runs:
         return
     yield from (" Ratings follow CRS4EAs", Cite("vecek2014"))
-    yield f", with one Glicko-2 period, an RD of at least {min_rd:g} and intervals of ±2 RD."
+    yield f", with one Glicko-2 period, a rating deviation (RD) of at least {min_rd:g} and "
+    yield "intervals of ±2 RD."
 
 
 def _remarks(known: dict[str, dict[str, Any]], unknown: list[str]) -> Words:

@@ -15,10 +15,10 @@ from evoref.analysis.rating import MIN_RD
 from evoref.analysis.words import count, listed
 from evoref.paths import expanded
 from evoref.reporting import style, tables
-from evoref.reporting.computed import analyse
-from evoref.reporting.content import Piece
 from evoref.reporting.files import write_files
 from evoref.reporting.methods import Methods
+from evoref.reporting.pieces import Section
+from evoref.reporting.report_data import compute
 from evoref.reporting.supplement import supplement
 from evoref.results.cells import csv_text
 from evoref.results.tables import Results
@@ -54,9 +54,9 @@ def report(
         relative=relative,
         target=target,
     )
-    analysis = analyse(comparison, min_rd)
+    data = compute(comparison, min_rd)
     # Only now, so that Matplotlib and the traces are not in memory together.
-    from evoref.reporting.sections import GroupPages
+    from evoref.reporting.sections import GroupSections
 
     groups: list[dict[str, Any]] = [
         {
@@ -64,9 +64,9 @@ def report(
             "id": prefix + "group",
             "winner": group.winner,
             "verdict": comparison.verdicts[name],
-            "doubts": doubts(analysis.tables["checks"].filter(group=name)),
+            "doubts": doubts(data.tables["checks"].filter(group=name)),
             "styles": style.styles(group.optimizers),
-            "sections": GroupPages(analysis, name, group, prefix).sections(),
+            "sections": GroupSections(data, name, group).build(prefix),
         }
         for (name, group), prefix in zip(
             comparison.groups.items(), _prefixes(list(comparison.groups)), strict=True
@@ -74,15 +74,15 @@ def report(
     ]
     methods = Methods(comparison, min_rd, infeasible)
     problems = tables.problems(comparison.runs)
-    pieces: list[tuple[str, Piece]] = [("", problems)]
-    pieces += [(g["name"], piece) for g in groups for s in g["sections"] for piece in s.pieces]
-    csv = {f"tables/{name}.csv": csv_text(table) for name, table in analysis.tables.items()}
+    sections = [("", Section("", "", [problems]))]
+    sections += [(group["name"], section) for group in groups for section in group["sections"]]
+    csv = {f"tables/{name}.csv": csv_text(table) for name, table in data.tables.items()}
     page = style.render(
         "report.html",
         **_overview(comparison),
         groups=groups,
-        checks=_checks(analysis.tables["checks"]),
-        analysis=analysis,
+        checks=_checks(data.tables["checks"]),
+        data=data,
         methods=methods,
         problems=problems,
         csv_files=list(csv),
@@ -90,10 +90,10 @@ def report(
     texts = csv | {
         "methods.tex": methods.latex(),
         "references.bib": methods.bibtex(),
-        "supplement.tex": supplement(pieces),
+        "supplement.tex": supplement(sections),
         PAGE: page,
     }
-    files = {piece.path: piece.content for _, piece in pieces}
+    files = {piece.path: piece.content for _, section in sections for piece in section.pieces}
     files |= {name: words.encode() for name, words in texts.items()}
     folder = expanded(out)
     write_files(folder, files, "report")
@@ -101,6 +101,7 @@ def report(
 
 
 def _overview(comparison: Comparison) -> dict[str, Any]:
+    """What the top of the page says of the study."""
     runs, manifest = comparison.runs, comparison.results.manifest
     study, described = manifest.get("study", {}), manifest.get("optimizers", {})
     labels = distinct(runs, "optimizer")
@@ -112,7 +113,7 @@ def _overview(comparison: Comparison) -> dict[str, Any]:
         facts.append(f"{count(budgets[0], 'evaluation')} a run")
     return {
         "title": study.get("title") or f"A comparison of {size}",
-        "facts": [size] * bool(study.get("title")) + facts,
+        "facts": [size, *facts] if study.get("title") else facts,
         "description": study.get("description") or "",
         "presets": listed(x for x in labels if described.get(x, {}).get("kind") == "preset"),
         "notes": manifest.get("notes", []),

@@ -3,10 +3,10 @@
 import base64
 import io
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
-from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, TypeAlias
 
 from evoref._version import __version__
 from evoref.names import printable
@@ -56,6 +56,9 @@ class Style(NamedTuple):
     color: str
     linestyle: Any
     marker: str
+
+
+Styles: TypeAlias = Mapping[str, Style]  # by label
 
 
 def styles(labels: Iterable[str]) -> dict[str, Style]:

@@ -2,112 +2,119 @@
 
 import math
 from collections.abc import Iterator
+from itertools import product
 
 import polars as pl
 
 from evoref import catalogue
-from evoref.analysis.ordering import CELL, FEASIBLE, INFEASIBLE, median_results, play
+from evoref.analysis.ordering import CELL, ERROR, FEASIBLE, INFEASIBLE
 from evoref.analysis.tournament import Tournament
 from evoref.errors import EvorefError
-from evoref.reporting import text
-from evoref.reporting.content import Table
+from evoref.reporting.formatting import cell, span
+from evoref.reporting.pieces import Table
 
 RIVALS = 6  # in one table, beside the control
 _SIGNS = {"+": "+", "=": "=", "-": "−"}
 _TONES = {"+": "plus", "-": "minus"}
 
 
-def standings(name: str, group: Tournament, ratings: pl.DataFrame, tested: bool) -> Table:
-    caption = "In order of mean rank, where 1 is best."
-    bold = {(0, 0)} if group.winner else set()
-    if not tested:
-        ranks = [[label, text.cell(rank, "mean_rank")] for label, rank in group.ranks.iter_rows()]
-        header = ["Optimiser", "Mean rank"]
-        return Table(name, "Standings", caption, header, ranks, [False, True], bold=bold)
-    rated = {row["optimizer"]: row for row in ratings.iter_rows(named=True)}
-    tested = group.per_problem["p"].is_not_null().any()
-    scores = _scores(group) if tested else {}
-    header = ["Optimiser", "Mean rank", "Rating", "± 2 RD", "Wins", "Draws", "Losses"]
-    rows = []
-    for label, rank in group.ranks.iter_rows():
-        r = rated[label]
-        games = [str(r[column]) for column in ("wins", "draws", "losses")]
-        rows.append(
-            [
-                label,
-                text.cell(rank, "mean_rank"),
-                f"{r['rating']:.0f}",
-                f"{2 * r['rd']:.0f}",
-                *games,
-            ]
-            + [scores.get(label, "control")] * tested
+def standings(group: Tournament, ratings: pl.DataFrame | None) -> Table:
+    """`ratings` is None for a table of summaries."""
+    caption, frame = "In order of mean rank, where 1 is best.", group.ranks
+    if ratings is not None:
+        caption += " Ratings come from games between single runs; RD is a rating's deviation."
+        frame = frame.join(ratings, on="optimizer", maintain_order="left").select(
+            *frame.columns,
+            pl.col("rating").round().cast(pl.Int64),
+            (2 * pl.col("rd")).round().cast(pl.Int64).alias("± 2 RD"),
+            "wins",
+            "draws",
+            "losses",
         )
-    caption += " Ratings come from games between single runs."
-    if tested:
-        header.append("Control + / = / −")
-        caption += (
+    table = Table.of("standings", "Standings", caption, frame, folded=False)
+    table.bold = {(0, 0)} if group.winner else set()
+    if ratings is not None and (scores := _scores(group)):
+        table.header.append("Control + / = / −")
+        table.numeric.append(True)
+        for row in table.rows:
+            row.append(scores.get(row[0], "control"))
+        table.caption += (
             f" The last column counts the problems on which {group.control} is significantly "
             "better than this optimiser, not significantly different, and significantly worse."
         )
-    numeric = [False] + [True] * (len(header) - 1)
-    return Table(name, "Standings", caption, header, rows, numeric, bold=bold)
+    return table
 
 
-def medians(name: str, group: Tournament, tested: bool) -> Iterator[Table]:
+def medians(group: Tournament, single_runs: bool) -> Iterator[Table]:
     """The usual table of a paper: problems by optimisers, with + = − against the control."""
-    facts = group.runs.select("problem", "sign", "f_star", "draw").unique(
-        "problem", maintain_order=True
-    )
-    as_errors = facts["f_star"].is_not_null().all()
-    f = pl.col("sign") * pl.col("value")
-    error = pl.col("sign") * (f - pl.col("f_star"))
-    shown = pl.when(error.abs() < pl.col("draw")).then(0.0).otherwise(error) if as_errors else f
-    cells = {
-        (row["optimizer"], row["problem"]): row
-        for row in play(median_results(group.runs), ["problem"])
-        .join(facts, on="problem")
-        .select(*CELL, "tier", "value", shown=shown, best=pl.col("losses") == 0)
-        .iter_rows(named=True)
-    }
-    tests = group.per_problem.filter(pl.col("p").is_not_null()) if tested else pl.DataFrame()
-    verdicts = {(row["b"], row["problem"]): row["verdict"] for row in tests.iter_rows(named=True)}
-    what = ("error" if as_errors else "value") + (" of the median run" if tested else "")
-    caption = f"The {what}, with the best in bold."
-    caption += " An error within the draw limit is shown as 0." * as_errors
-    if verdicts:
-        caption += (
-            f" The signs speak of {group.control}, the control: + where it is significantly better "
-            "than that column's optimiser, − where it is significantly worse, and = where the "
-            "test cannot tell (Mann–Whitney, Holm)."
-        )
-        if group.short_of_runs:
-            caption += (
-                " Some are = although no runs overlap: that takes more runs, or --family problem."
-            )
+    as_errors = group.runs["f_star"].is_not_null().all()
+    texts = _median_texts(group, as_errors)
+    best = set(group.medians.filter(losses=0).select(CELL).rows())
+    tests = group.per_problem.drop_nulls("p")["b", "problem", "verdict"] if single_runs else None
+    verdicts = {} if tests is None else {(b, problem): v for b, problem, v in tests.rows()}
+    scores = _scores(group) if verdicts else {}
+    caption = _medians_caption(group, as_errors, single_runs, tested=bool(verdicts))
+
     rivals = [label for label in group.ranks["optimizer"] if label != group.control]
     parts = max(1, math.ceil(len(rivals) / RIVALS))
-    size, scores = math.ceil(len(rivals) / parts), _scores(group) if verdicts else {}
+    size = math.ceil(len(rivals) / parts)
     for part in range(parts):
         labels = [group.control, *rivals[part * size : (part + 1) * size]]
-        suffix, title = (f"-{part + 1}", f", part {part + 1} of {parts}") if parts > 1 else ("", "")
-        header, numeric = ["Problem", *labels], [False] + [True] * len(labels)
         table = Table(
-            name + suffix, "Results on each problem" + title, caption, header, [], numeric
+            name="medians" + (f"-{part + 1}" if parts > 1 else ""),
+            title="Results on each problem"
+            + (f", part {part + 1} of {parts}" if parts > 1 else ""),
+            caption=caption,
+            header=["Problem", *labels],
+            rows=[[problem] for problem in group.problems],
+            numeric=[False] + [True] * len(labels),
+            folded=part > 0,
         )
-        table.folded = part > 0
-        for i, problem in enumerate(facts["problem"]):
-            table.rows.append([problem])
-            for j, label in enumerate(labels, 1):
-                cell, verdict = cells.get((label, problem)), verdicts.get((label, problem), "")
-                words = _median(cell, ".3g" if as_errors else ".6g")
-                table.rows[i].append(f"{words} {_SIGNS[verdict]}" if verdict else words)
-                table.tones[i, j] = _TONES.get(verdict, "")
-                if cell and cell["best"]:
-                    table.bold.add((i, j))
-        if verdicts:
+        for (i, problem), (j, label) in product(enumerate(group.problems), enumerate(labels, 1)):
+            words, verdict = texts.get((label, problem), "not run"), verdicts.get((label, problem))
+            table.rows[i].append(f"{words} {_SIGNS[verdict]}" if verdict else words)
+            if verdict in _TONES:
+                table.tones[i, j] = _TONES[verdict]
+            if (label, problem) in best:
+                table.bold.add((i, j))
+        if scores:
             key = ["+ / = / −", "better / same / worse"]  # in the control's own column
             table.rows.append([*key, *(scores[label] for label in labels[1:])])
         yield table
+
+
+def _median_texts(group: Tournament, as_errors: bool) -> dict[tuple[str, str], str]:
+    """For each optimiser and problem, how its median run reads."""
+    facts = group.runs.select("problem", "sign", "f_star", "draw").unique("problem")
+    table = group.medians.join(facts, on="problem").with_columns(f=pl.col("sign") * pl.col("value"))
+    texts = {}
+    for row in table.with_columns(error=ERROR).iter_rows(named=True):
+        if row["tier"] != FEASIBLE:
+            words = "infeasible" if row["tier"] == INFEASIBLE else "no result"
+        elif not as_errors:
+            words = cell(row["f"])
+        else:
+            words = "0" if abs(row["error"]) < row["draw"] else cell(row["error"], "median_error")
+        texts[row["optimizer"], row["problem"]] = words
+    return texts
+
+
+def _medians_caption(group: Tournament, as_errors: bool, single_runs: bool, tested: bool) -> str:
+    what = ("error" if as_errors else "value") + (" of the median run" if single_runs else "")
+    caption = f"The {what}, with the best in bold."
+    if as_errors:
+        caption += f" An error within the draw limit, {span(group.runs['draw'])}, is shown as 0."
+    if tested:
+        caption += (
+            f" The signs speak of {group.control}, the control: + where it is significantly better "
+            "than that column's optimiser, − where it is significantly worse, and = where the "
+            f"test cannot tell (Mann–Whitney at the {group.alpha:g} level, with Holm's correction)."
+        )
+    if tested and group.short_of_runs:
+        caption += (
+            " Some are = although no runs overlap: that takes more runs, or --family problem."
+        )
+    return caption
 
 
 def problems(runs: pl.DataFrame) -> Table:
@@ -134,7 +141,7 @@ def _title(problem: str) -> str | None:
     return facts.title if facts.name == problem else None
 
 
-def checkpoints(name: str, frame: pl.DataFrame, protocol: str) -> Table:
+def checkpoints(frame: pl.DataFrame, protocol: str) -> Table:
     """With the counts of violated constraints in brackets, as the competitions print them."""
     rows = [
         [
@@ -142,10 +149,8 @@ def checkpoints(name: str, frame: pl.DataFrame, protocol: str) -> Table:
             row["problem"],
             str(row["evaluations"]),
             *(_with_count(row, run) for run in ("best", "median", "worst")),
-            ", ".join(text.cell(row[c]) for c in ("c1", "c2", "c3")),
-            text.cell(row["mean_violation"], "std"),
-            text.cell(row["mean"]),
-            text.cell(row["std"], "std"),
+            ", ".join(cell(row[c]) for c in ("c1", "c2", "c3")),
+            *(cell(row[column], column) for column in ("mean_violation", "mean", "std")),
         ]
         for row in frame.iter_rows(named=True)
     ]
@@ -158,25 +163,19 @@ def checkpoints(name: str, frame: pl.DataFrame, protocol: str) -> Table:
         "include infeasible runs."
     )
     header += ["Mean violation", "Mean", "Std"]
-    return Table(
-        name, "Checkpoints", caption, header, rows, [False] * 2 + [True] * 8, len(rows) > 40
-    )
+    numeric = [False] * 2 + [True] * 8
+    return Table("checkpoints", "Checkpoints", caption, header, rows, numeric, len(rows) > 40)
 
 
 def _with_count(row: dict, run: str) -> str:
     violated = row[f"{run}_violated"]
-    return text.cell(row[run]) + ("" if violated is None else f" ({violated})")
-
-
-def _median(cell: dict | None, digits: str) -> str:
-    if cell is None:
-        return "not run"
-    if cell["tier"] == FEASIBLE:
-        return format(cell["shown"] + 0.0, digits)
-    return "infeasible" if cell["tier"] == INFEASIBLE else "no result"
+    return cell(row[run]) + ("" if violated is None else f" ({violated})")
 
 
 def _scores(group: Tournament) -> dict[str, str]:
+    """The control's + / = / − against each rival. Empty if no test could be made."""
+    if group.per_problem["p"].is_null().all():
+        return {}
     return {
         row["b"]: f"{row['better']} / {row['equal']} / {row['worse']}"
         + (f" ({row['untested']} untested)" if row["untested"] else "")

@@ -20,9 +20,10 @@ def command(
 ) -> None:
     """Final values, feasibility, success and running times, for each optimiser and problem."""
     from evoref.analysis.measures import measures
+    from evoref.reporting.formatting import without_undefined
 
     goal = by_problem("--target", target or [])
     table = measures(results, tolerance=tolerance, relative=relative, target=goal)
     if format in (Format.table, Format.latex):
-        table = table.drop(column.name for column in table if column.is_null().all())
+        table = without_undefined(table)
     show(table, format)

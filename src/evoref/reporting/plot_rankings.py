@@ -1,17 +1,16 @@
 """Draw the standings of one group: rating intervals and the critical-difference diagram."""
 
 import math
-from collections.abc import Mapping
 
 import polars as pl
 
 from evoref.analysis.tournament import Tournament
 from evoref.reporting.canvas import WIDTH, Figure, label_rows, text_width
-from evoref.reporting.style import INK, MUTED, Style, look, plain
+from evoref.reporting.style import INK, MUTED, Styles, look, plain
 
 
 @look()
-def rating_intervals(ratings: pl.DataFrame, styles: Mapping[str, Style]) -> Figure:
+def rating_intervals(ratings: pl.DataFrame, styles: Styles) -> Figure:
     labels = [plain(label) for label in ratings["optimizer"]]
     left, height = text_width(labels) + 0.2, 0.2 * len(labels) + 0.1
     figure = Figure(figsize=(WIDTH, height + 0.48))
@@ -30,7 +29,7 @@ def rating_intervals(ratings: pl.DataFrame, styles: Mapping[str, Style]) -> Figu
 
 
 @look()
-def critical_difference(group: Tournament, styles: Mapping[str, Style]) -> Figure:
+def critical_difference(group: Tournament, styles: Styles) -> Figure:
     """Demšar's diagram. Its bars join those that `pairs` does not tell apart."""
     names, ranks = group.ranks["optimizer"].to_list(), group.ranks["mean_rank"].to_list()
     k, half, bars = len(names), math.ceil(len(names) / 2), alike(group)

@@ -15,7 +15,7 @@ _PLOTTED_RUN = {"cec2006": "median", "cec2010": "best", None: "pointwise"}
 
 
 @dataclass
-class Analysis:
+class ReportData:
     tables: dict[str, pl.DataFrame]  # they become the CSV files of these names
     curves: Curves
     protocol: str | None
@@ -24,9 +24,8 @@ class Analysis:
     success: str  # its definition, in words
 
 
-def analyse(comparison: Comparison, min_rd: float) -> Analysis:
-    results, runs = comparison.results, comparison.runs
-    single_runs = comparison.single_runs
+def compute(comparison: Comparison, min_rd: float) -> ReportData:
+    results, runs, single_runs = comparison.results, comparison.runs, comparison.single_runs
     protocol = protocols.protocol_of(results) if single_runs else None
     tables = {"checks": findings(results, runs)}
     if single_runs:
@@ -46,4 +45,4 @@ def analyse(comparison: Comparison, min_rd: float) -> Analysis:
     if single_runs:
         tables["per_problem"] = comparison.per_problem
     official = protocol is not None and protocols.is_official(runs, protocol)
-    return Analysis(tables, curves, protocol, official, single_runs, str(comparison.success))
+    return ReportData(tables, curves, protocol, official, single_runs, str(comparison.success))

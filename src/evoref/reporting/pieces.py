@@ -1,4 +1,7 @@
-"""What a report is made of. Each piece knows its files, and the template how to show it."""
+"""The pieces of a report: tables and pictures, in sections.
+
+A piece has the `path` and `content` of its file beside the page. A `folded` one starts closed.
+"""
 
 import io
 from dataclasses import dataclass, field
@@ -6,7 +9,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 import polars as pl
 
-from evoref.reporting import latex, style, text
+from evoref.reporting import formatting, latex, style
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -38,10 +41,10 @@ class Table:
     @classmethod
     def of(cls, name: str, title: str, caption: str, frame: pl.DataFrame, folded: bool) -> "Table":
         """A frame's columns, less `group` and those that are undefined throughout."""
-        frame = frame.select(c for c in frame if c.name != "group" and c.is_not_null().any())
+        frame = formatting.without_undefined(frame.drop("group", strict=False))
         header = [_HEADINGS.get(c, c[0].upper() + c[1:].replace("_", " ")) for c in frame.columns]
-        numeric = [dtype.is_numeric() for dtype in frame.dtypes]
-        return cls(name, title, caption, header, text.rows(frame), numeric, folded)
+        rows, numeric = formatting.rows(frame), formatting.numeric(frame)
+        return cls(name, title, caption, header, rows, numeric, folded)
 
     @property
     def path(self) -> str:
@@ -60,12 +63,16 @@ class Picture:
     def __init__(
         self, name: str, title: str, caption: str, figure: "Figure", folded: bool = False
     ) -> None:
-        self.path, self.title, self.caption = f"figures/{name}.pdf", title, caption
+        self.name, self.title, self.caption = name, title, caption
         self.folded, self.src = folded, style.inline(figure)
         self.size = [round(72 * inches) for inches in figure.get_size_inches()]
         file = io.BytesIO()
         style.save_pdf(figure, file)
         self.content = file.getvalue()
+
+    @property
+    def path(self) -> str:
+        return f"figures/{self.name}.pdf"
 
 
 Piece: TypeAlias = Table | Picture
