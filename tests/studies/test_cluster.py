@@ -11,6 +11,8 @@ import psutil
 import pytest
 
 import evoref
+from evoref.core.play import run_seed
+from evoref.studies.workers import shipping
 from tests.studies.helpers import assert_same, command, is_gone, search, until
 
 distributed = pytest.importorskip("distributed")
@@ -74,9 +76,6 @@ def cluster(tmp_path):
 
 
 def test_a_cluster_gives_the_local_bits_though_a_worker_is_killed(cluster, tmp_path, monkeypatch):
-    from evoref.core.play import run_seed
-    from evoref.studies import shipping
-
     address, workers = cluster
     code = tmp_path / "code"
     (code / "tools").mkdir(parents=True)
@@ -121,7 +120,7 @@ def test_a_cluster_gives_the_local_bits_though_a_worker_is_killed(cluster, tmp_p
 
 
 def test_an_address_with_no_scheduler_is_explained(monkeypatch):
-    monkeypatch.setattr("evoref.studies.cluster._CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr("evoref.studies.executors.cluster._CONNECT_SECONDS", 0.3)
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"

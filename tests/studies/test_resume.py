@@ -14,7 +14,7 @@ import pytest
 import evoref
 from evoref import EvorefError, Problem, algorithms, catalogue
 from evoref.results import store
-from evoref.studies.fingerprint import Fingerprint
+from evoref.studies.usercode.fingerprint import Fingerprint
 from tests.studies.helpers import assert_same, contents, search
 
 F9, F10 = "ravber2025/f9", "ravber2025/f10"

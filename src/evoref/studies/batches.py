@@ -8,11 +8,11 @@ SAMPLER = -1  # in place of an optimiser's index: take the problem's sample
 
 
 class Batch(NamedTuple):
-    """Runs of one optimiser on one problem, each given by its index in the plan."""
+    """Runs of one optimiser on one problem. All that is left of such a pair is called a cell."""
 
-    o: int
-    p: int
-    runs: Sequence[int]
+    o: int  # the optimiser's index in the plan, here and throughout
+    p: int  # the problem's
+    runs: Sequence[int]  # their numbers, from 1
 
 
 class Lost(NamedTuple):

@@ -12,7 +12,7 @@ from evoref.results import store
 from evoref.results.schema import RUN_KEY
 from evoref.results.tables import Results
 from evoref.results.writing import Folder
-from evoref.studies import manifests
+from evoref.studies.storing import changes
 from evoref.studies.streams import say
 
 _SAME = ["seed", "evaluations", "f", "violation"]  # in two finished copies of one run
@@ -65,13 +65,13 @@ def _joined(found: dict[Path, store.Manifest]) -> store.Manifest:
     (first, manifest), *others = found.items()
     for path, other in others:
         labels, problems = manifest["optimizers"], [row["problem"] for row in manifest["problems"]]
-        if changes := manifests.changes(manifest, other, labels, problems):
+        if differences := changes.between(manifest, other, labels, problems):
             raise EvorefError(
                 f"{path} cannot be merged with {first} and the folders between:\n"
-                f"{manifests.in_words(changes)}\nTo analyse them side by side, give each "
+                f"{changes.in_words(differences)}\nTo analyse them side by side, give each "
                 "optimiser a label of its own and name both folders to `evoref report`."
             )
-        manifest = manifests.joined(manifest, other, labels, problems)
+        manifest = changes.joined(manifest, other, labels, problems)
     return manifest
 
 

@@ -14,8 +14,8 @@ from evoref.core.optimizer import Description, Optimizer
 from evoref.core.task import Task
 from evoref.errors import EvorefError
 from evoref.names import Value
-from evoref.studies import usercode
-from evoref.studies.fingerprint import Fingerprint
+from evoref.studies.usercode import loading
+from evoref.studies.usercode.fingerprint import Fingerprint
 
 Spec: TypeAlias = str | Optimizer | Callable[..., object]
 
@@ -101,7 +101,7 @@ def resolve(spec: Spec, folder: Path | None = None) -> Optimizer:
 def _users(place: str, call: str, folder: Path | None) -> Optimizer:
     attribute, parameters = names.parse(call)
     source = f"{place}:{attribute}"
-    found = usercode.load(source, folder)
+    found = loading.load(source, folder)
     if not callable(found):
         raise EvorefError(f"{source} is a {type(found).__name__}, not a function of the task.")
     if isinstance(found, Optimizer) and not parameters:

@@ -9,14 +9,17 @@ from evoref.core.problem import Problem
 from evoref.errors import EvorefError, unknown
 from evoref.frameworks import NotReady
 from evoref.problems.builtin import BuiltIn
-from evoref.studies import optimizers, problems, usercode
-from evoref.studies.fingerprint import Fingerprint
+from evoref.studies import optimizers, problems
 from evoref.studies.optimizers import UserFunction
 from evoref.studies.settings import Named, Study
+from evoref.studies.usercode import loading
+from evoref.studies.usercode.fingerprint import Fingerprint
 
 
 @dataclass(slots=True)
 class Entry:
+    """An optimiser of the study."""
+
     label: str
     group: str
     optimizer: Optimizer
@@ -34,6 +37,8 @@ class Entry:
 
 @dataclass(slots=True)
 class Case:
+    """A problem of the study."""
+
     problem: Problem
     budget: int
     fingerprint: Fingerprint | None
@@ -46,9 +51,9 @@ class Case:
 
 class Plan:
     def __init__(self, study: Study) -> None:
-        if usercode.importing:
+        if loading.importing:
             raise EvorefError(
-                f"{usercode.importing[-1]} starts a study when it is imported. Put that call under "
+                f"{loading.importing[-1]} starts a study when it is imported. Put that call under "
                 '`if __name__ == "__main__":`.'
             )
         self.study = study
@@ -95,7 +100,7 @@ class Plan:
             raise
         except (Exception, SystemExit) as error:
             raise EvorefError(
-                f"The constraints of {problem.name} fail in its box:\n{usercode.explain(error)}"
+                f"The constraints of {problem.name} fail in its box:\n{loading.explain(error)}"
             ) from error
         return Case(problem, budget, fingerprint)
 
@@ -104,7 +109,7 @@ class Plan:
         for position, named in enumerate(study.optimizers):
             label = named.label
             try:
-                if label is None or self._is_wanted(label, named):
+                if label is None or self._is_wanted(label, named):  # else it need not be ready
                     entry = _entry(named, position)
                     label = entry.label
                     if self._is_wanted(label, named) and _is_new(entry, named, entries):
@@ -113,10 +118,7 @@ class Plan:
                         entries[label] = entry
             except NotReady as missing:
                 label = label or str(named.use)
-                if self._is_wanted(label, named):
-                    if not study.skip_unready or named.added:
-                        raise
-                    self.skipped[label] = str(missing)
+                self._skip(label, named, missing)
             known += label, named.group
         for name in study.only:
             if name not in known:
@@ -125,6 +127,12 @@ class Plan:
             reasons = "\n".join(dict.fromkeys(self.skipped.values()))
             raise EvorefError(f"None of the study's optimisers is ready.\n{reasons}")
         return list(entries.values())
+
+    def _skip(self, label: str, named: Named, missing: NotReady) -> None:
+        if self._is_wanted(label, named):
+            if not self.study.skip_unready or named.added:
+                raise missing
+            self.skipped[label] = str(missing)
 
     def _is_wanted(self, label: str, named: Named) -> bool:
         only = self.study.only
@@ -153,6 +161,7 @@ def _entry(named: Named, position: int) -> Entry:
 
 
 def _is_new(entry: Entry, named: Named, entries: dict[str, Entry]) -> bool:
+    """Adding an optimiser that the study file has already is no mistake."""
     earlier = entries.get(entry.label)
     if earlier and not (named.added and earlier.describe() == entry.describe()):
         raise EvorefError(

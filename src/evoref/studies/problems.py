@@ -9,7 +9,7 @@ from evoref import catalogue, problems
 from evoref.core.problem import Problem
 from evoref.errors import EvorefError
 from evoref.problems.builtin import BuiltIn
-from evoref.studies import usercode
+from evoref.studies.usercode import loading
 
 Spec: TypeAlias = str | Problem
 
@@ -25,7 +25,7 @@ def resolve(spec: Spec, folder: Path | None = None) -> list[Problem]:
         )
     if ":" not in spec and not spec.endswith(".py"):
         return [problems.problem(name) for name in _members(spec)]
-    found = usercode.load(spec, folder)
+    found = loading.load(spec, folder)
     members: list[Any] = list(found) if isinstance(found, list | tuple) else [found]
     if not members or not all(isinstance(member, Problem) for member in members):
         raise EvorefError(

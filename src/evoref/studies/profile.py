@@ -13,7 +13,6 @@ from evoref.core.problem import Problem
 from evoref.core.state import Vector
 from evoref.errors import EvorefError
 from evoref.problems import properties
-from evoref.studies import guidelines
 from evoref.studies.problems import Spec as ProblemSpec
 from evoref.studies.problems import selected
 
@@ -42,6 +41,22 @@ _SCHEMA = pl.Schema(
 _SIZES = ("low (n up to 4)", "medium (n from 5 to 9)", "high (n from 10)")
 _TYPES = ("none", "only inequalities", "only equalities", "inequalities and equalities")
 
+# For a good suite, from section 2.1 of the survey. It gives no thresholds, so these are evoref's.
+_CONSTRAINTS = pl.col("inequalities") + pl.col("equalities")
+_GUIDELINES = {
+    "unimodal": pl.col("modality") == "unimodal",
+    "multimodal": pl.col("modality") == "multimodal",
+    "noisy": pl.col("noisy"),
+    "scalable": pl.col("scalable"),
+    "non-separable objective": ~pl.col("separable"),
+    "many equalities (3 or more, one nonlinear)": (pl.col("equalities") >= 3) & (pl.col("ne") > 0),
+    "sparse feasible set (under 0.1%)": pl.col("rho") < 0.001,
+    "optimum on a constraint": pl.col("active") > 0,
+    "optimum inside the constraints": (_CONSTRAINTS > 0) & (pl.col("active") == 0),
+    "simple (1 or 2 constraints, up to 4 variables)": _CONSTRAINTS.is_between(1, 2)
+    & (pl.col("n") <= 4),
+}
+
 
 @dataclass(frozen=True)
 class Profile:
@@ -67,7 +82,7 @@ def profile(
         raise EvorefError(f"timeout must be a positive number of seconds, not {timeout!r}.")
     rows = [_row(p, samples, float(timeout)) for p in progress(selected(problems))]
     table = pl.DataFrame(rows, _SCHEMA)
-    return Profile(table, _classes(table), guidelines.coverage(table))
+    return Profile(table, _classes(table), _coverage(table))
 
 
 def _row(problem: Problem, samples: int, timeout: float) -> dict[str, object]:
@@ -144,3 +159,15 @@ def _classes(table: pl.DataFrame) -> pl.DataFrame:
         if (members := table.filter(place == k)["problem"].to_list())
     ]
     return pl.DataFrame(rows, ["by", "class", "count", "problems"], orient="row")
+
+
+def _coverage(problems: pl.DataFrame) -> pl.DataFrame:
+    """A guideline is `covered` by one problem or more, and `unknown` if one may yet meet it."""
+    rows = []
+    for guideline, test in _GUIDELINES.items():
+        meeting = problems.filter(test)["problem"].to_list()
+        undecided = problems.select(test.is_null().sum()).item()
+        status = "covered" if meeting else "unknown" if undecided else "lacking"
+        rows.append((guideline, status, len(meeting), undecided, ", ".join(meeting)))
+    columns = ["guideline", "status", "count", "undecided", "problems"]
+    return pl.DataFrame(rows, columns, orient="row")

@@ -1,25 +1,28 @@
 """Carry out a plan: prepare, sample the problems, play the runs and keep them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 from evoref.core.functions import Formula
 from evoref.core.optimizer import Optimizer
 from evoref.core.problem import Problem
 from evoref.errors import EvorefError
-from evoref.results import parts, store
+from evoref.results import store
 from evoref.results.record import Record
 from evoref.results.tables import Results
 from evoref.results.writing import Folder, Recorder
-from evoref.studies import executors, failures, interrupts, manifests, typical
+from evoref.studies import failures, interrupts, typical
 from evoref.studies.batches import SAMPLER, Batch, Lost, with_pilots
+from evoref.studies.executors import Check, Take, cluster, inline, local
 from evoref.studies.plan import Plan
 from evoref.studies.playing import Player, load_referee
 from evoref.studies.progress import Progress
-from evoref.studies.resuming import Resumption, asked_for
+from evoref.studies.storing import in_memory, manifests
+from evoref.studies.storing.resuming import Resumption, asked_for
 from evoref.studies.streams import say
+from evoref.studies.workers.messages import Parcel
 
 _BRIEF_WORK = 2e8  # evaluations × (dim + 10): about the time that it takes to start a worker
 _compiled: set[str] = set()  # evoref's own optimisers and problems that this process has loaded
@@ -43,6 +46,7 @@ class Session:
         )
         self._progress = Progress(study.progress)
         self._samples: dict[str, typical.Sample] = {}
+        # None of the user's code and no framework: runs are compiled from end to end.
         self._all_ours = all(e.optimizer.compiled and not e.fingerprint for e in entries) and all(
             case.facts and isinstance(case.problem.objective, Formula) for case in cases
         )
@@ -76,10 +80,7 @@ class Session:
         manifest = None if self._all_ours else manifests.of(plan)  # before anything can change
         self._sample(range(len(plan.cases)))
         self._play(cells, 0, records.append, lambda: None)
-        held = _Held(plan if manifest is None else manifest, records, self._samples)
-        return Results(
-            *(partial(getattr, held, n) for n in ("runs", "traces", "problems", "manifest"))
-        )
+        return in_memory.results(manifest or plan, records, self._samples)
 
     def _on_disk(self) -> Results:
         plan = self._plan
@@ -96,14 +97,7 @@ class Session:
         if resumption.stored and resumption.cells:
             self._progress.note(f"Resuming: {resumption.stored:,} runs are already stored.")
         self._prepare(resumption.cells)
-        rows = own["problems"]  # the folder's manifest shares them
-        self._sample([p for p, row in enumerate(rows) if row["problem"] not in resumption.samples])
-        self._progress.stage("Sampling the problems")
-        for row in rows:
-            if row["problem"] in resumption.samples:
-                row |= resumption.samples[row["problem"]]
-            else:
-                _set_sample(row, self._samples)
+        self._set_samples(own["problems"], resumption.samples)  # its manifest shares these rows
         folder.commit(resumption.manifest, resumption.discard)
         self.has_replaced = bool(plan.study.replace)
         with Recorder(folder) as recorder:
@@ -131,8 +125,6 @@ class Session:
         elif cells:
             self._parcel  # noqa: B018  (what cannot be sent is refused now)
         if study.scheduler and cells:
-            from evoref.studies import cluster
-
             self._progress.stage("Connecting to the scheduler")
             self._client = self._stack.enter_context(cluster.connected(study.scheduler))
         self._compile(optimizers, problems)
@@ -167,7 +159,19 @@ class Session:
             self._progress.stage("Sampling the problems")
             self._execute(cells, take, lambda: None)
 
-    def _play(self, cells: Sequence[Batch], stored: int, keep: Any, check: executors.Check) -> None:
+    def _set_samples(self, rows: list[dict[str, Any]], stored: dict[str, Any]) -> None:
+        """Complete the manifest's rows. A problem is sampled once for a results folder."""
+        self._sample([p for p, row in enumerate(rows) if row["problem"] not in stored])
+        self._progress.stage("Sampling the problems")
+        for row in rows:
+            if row["problem"] in stored:
+                row |= stored[row["problem"]]
+            else:
+                manifests.set_sample(row, self._samples)
+
+    def _play(
+        self, cells: Sequence[Batch], stored: int, keep: Callable[[Record], None], check: Check
+    ) -> None:
         advance = self._progress.advance
 
         def take(o: int, p: int, run: int, record: Record) -> None:
@@ -181,11 +185,9 @@ class Session:
             self._progress.begin(cells, stored, self._work)
             self._execute(cells if self._is_brief else with_pilots(cells), take, check)
 
-    def _execute(
-        self, cells: Sequence[Batch], take: executors.Take, check: executors.Check
-    ) -> None:
+    def _execute(self, cells: Sequence[Batch], take: Take, check: Check) -> None:
         if self._is_here:
-            executors.here(self._player, cells, take, users_code=not self._all_ours)
+            inline.play(self._player, cells, take, users_code=not self._all_ours)
             return
 
         def received(o: int, p: int, run: int, result: Any) -> None:
@@ -193,58 +195,12 @@ class Session:
             take(o, p, run, self._player.lost(o, p, run, *result) if lost else result)
 
         if self._client:
-            from evoref.studies.cluster import on_cluster
-
-            on_cluster(self._client, self._parcel, cells, received, check, self._progress.note)
+            cluster.play(self._client, self._parcel, cells, received, check, self._progress.note)
         else:
-            from loky import cpu_count  # it knows the limits of containers and batch systems
-
-            jobs = self.study.jobs or cpu_count()
-            executors.in_workers(self._parcel, cells, received, check, jobs)
+            local.play(self._parcel, cells, received, check, self.study.jobs)
 
     @cached_property
-    def _parcel(self) -> Any:
-        from evoref.studies import shipping
+    def _parcel(self) -> Parcel:
+        from evoref.studies.workers import shipping  # a study in this process needs none of it
 
         return shipping.pack(self._player, self._plan.fingerprints)
-
-
-def _set_sample(row: dict[str, Any], samples: dict[str, typical.Sample]) -> None:
-    name = row["problem"]
-    manifests.set_sample(row, samples[name] if name in samples else typical.of_built_in(name))
-
-
-class _Held:
-    """Results in memory. Tables and the manifest cost more than brief runs, so they wait."""
-
-    def __init__(
-        self,
-        source: Plan | store.Manifest,
-        records: list[Record],
-        samples: dict[str, typical.Sample],
-    ) -> None:
-        self._source, self._records, self._samples = source, records, samples
-
-    @cached_property
-    def manifest(self) -> store.Manifest:
-        manifest = manifests.of(self._source) if isinstance(self._source, Plan) else self._source
-        for row in manifest["problems"]:
-            _set_sample(row, self._samples)
-        return manifest
-
-    @cached_property
-    def _table(self) -> Any:
-        table, self._records = parts.table(self._records), []
-        return parts.in_order(table.lazy(), self.manifest).collect().lazy()
-
-    @property
-    def runs(self) -> Any:
-        return parts.runs(self._table, self.manifest)
-
-    @property
-    def traces(self) -> Any:
-        return parts.traces(self._table)
-
-    @property
-    def problems(self) -> Any:
-        return parts.problems(self.manifest["problems"])

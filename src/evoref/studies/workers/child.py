@@ -1,4 +1,4 @@
-"""A worker process: it plays batches for its parent, and dies with it. See `process`."""
+"""A worker process: it plays batches for its parent, and dies with it."""
 
 import contextlib
 import faulthandler
@@ -16,15 +16,15 @@ import psutil
 from evoref.errors import EvorefError, RunTimeout
 from evoref.studies import streams
 from evoref.studies.batches import Batch
-from evoref.studies.process import GRACE_SECONDS, receive, send
-from evoref.studies.usercode import explain
+from evoref.studies.usercode.loading import explain
+from evoref.studies.workers.messages import GRACE_SECONDS, OVERDUE, receive, send
 
 if TYPE_CHECKING:
     from evoref.core.task import Task
     from evoref.studies.playing import Player
 
-BATCH_SECONDS = 1.0  # after this long, the rest of a batch goes back to be shared out
-IDLE_SECONDS = 120.0
+_MOST_BATCH_SECONDS = 1.0  # then the rest of a batch goes back to be shared out
+_IDLE_SECONDS = 120.0
 
 
 class _Timed:
@@ -55,7 +55,9 @@ class _Timed:
             raise RunTimeout
 
 
-class _Session:
+class _Server:
+    """The main thread serves, and a second one watches the parent and the clock."""
+
     def __init__(self, answers: IO[bytes]) -> None:
         self._answers, self._answering = answers, threading.Lock()
         self._player: Player | None = None
@@ -80,14 +82,14 @@ class _Session:
         while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
             time.sleep(0.25)
             now, idle_since = time.monotonic(), self._idle_since
-            if idle_since and now > idle_since + IDLE_SECONDS:
+            if idle_since and now > idle_since + _IDLE_SECONDS:
                 return
             with self._answering:
                 if self._running:
                     self._rescue(*self._running, now)
 
     def _prepare(self, batch: Batch, data: bytes | None) -> str | None:
-        from evoref.studies import shipping
+        from evoref.studies.workers import shipping
 
         try:
             if data:
@@ -109,7 +111,7 @@ class _Session:
 
         for run in runs:
             result = player.play(o, p, run, timed if player.timeout else None)
-            more = run != runs[-1] and time.monotonic() < start + BATCH_SECONDS
+            more = run != runs[-1] and time.monotonic() < start + _MOST_BATCH_SECONDS
             if getattr(result, "status", "ok") == "timeout":
                 more = False  # it may have to start its own process again, off the clock
             with self._answering:
@@ -123,11 +125,11 @@ class _Session:
         from evoref.core.play import outcome
 
         if self._player and timed.task and now > timed.start + timed.timeout + GRACE_SECONDS:
-            message = f"Killed: it ran on past its limit of {timed.timeout:g} s."
+            message = OVERDUE.format(timed.timeout)
             reached = outcome(timed.task, "timeout", message, now - timed.start)
             result = self._player.result(o, p, run, timed.task.seed, reached)
             send(self._answers, (result, "stuck"))
-            time.sleep(IDLE_SECONDS)
+            time.sleep(_IDLE_SECONDS)
 
     def _close(self) -> None:
         if self._player:
@@ -148,16 +150,16 @@ def main(parent: int, lifeline: int) -> None:
             Path("/proc/self/oom_score_adj").write_text("1000")
     if hasattr(os, "register_at_fork"):  # a process that a run forks must not answer for it
         os.register_at_fork(after_in_child=lambda: _disconnect(requests, answers))
-    session = _Session(answers)
+    server = _Server(answers)
 
     def watch() -> None:
         with contextlib.suppress(psutil.Error, OSError):
-            session.watch(psutil.Process(parent))
+            server.watch(psutil.Process(parent))
         _end()
 
     threading.Thread(target=watch, name="evoref-watch", daemon=True).start()
     try:
-        session.serve(requests)
+        server.serve(requests)
     except BaseException as error:
         with contextlib.suppress(OSError):
             answers.write(explain(error).ljust(8).encode(errors="replace"))

@@ -8,9 +8,9 @@ import polars as pl
 from evoref.errors import EvorefError, unknown
 from evoref.results.store import Manifest
 from evoref.results.writing import Folder
-from evoref.studies import manifests
 from evoref.studies.batches import Batch
 from evoref.studies.plan import Plan
+from evoref.studies.storing import changes
 
 
 class Resumption:
@@ -25,14 +25,14 @@ class Resumption:
         labels, problems = set(cells["optimizer"]), set(cells["problem"])
         self.samples: dict[str, dict[str, float | None]] = {}  # that need not be taken again
         if old := folder.manifest:
-            if found := manifests.changes(old, manifest, labels, problems):
+            if found := changes.between(old, manifest, labels, problems):
                 raise _refusal(folder, found)
             self.samples = {
                 row["problem"]: {"typical": row["typical"], "draw": row["draw"]}
                 for row in old["problems"]
                 if row["problem"] in problems
             }
-            manifest = manifests.joined(old, manifest, labels, problems)
+            manifest = changes.joined(old, manifest, labels, problems)
         self.manifest = manifest
 
         rows = {cell: i for i, cell in enumerate(cells.select("optimizer", "problem").iter_rows())}
@@ -92,6 +92,6 @@ def _refusal(folder: Folder, found: dict[str, list[str]]) -> EvorefError:
     flags = " ".join(f"--replace {shlex.quote(name)}" for name in names)
     return EvorefError(
         f"The runs in {folder.path} were made under other terms, and cannot be mixed with new "
-        f"ones.\n{manifests.in_words(found)}\nUndo the change, choose another folder, or discard "
+        f"ones.\n{changes.in_words(found)}\nUndo the change, choose another folder, or discard "
         f"those runs with {flags} (in Python, replace={names!r})."
     )

@@ -8,9 +8,10 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from evoref.errors import EvorefError
-from evoref.studies import process
 from evoref.studies.batches import Backlog, Batch, Lost
-from evoref.studies.process import Parcel
+from evoref.studies.executors import Check, Take
+from evoref.studies.workers import pool
+from evoref.studies.workers.messages import Parcel
 
 _BATCH_SECONDS, _CONNECT_SECONDS = 0.5, 10
 _AHEAD = 2  # batches in flight for each thread, so that none waits for the scheduler
@@ -45,16 +46,14 @@ def connected(scheduler: Any) -> Iterator[Any]:
             client.close(timeout=0.5)
 
 
-def on_cluster(
+def play(
     client: Any,
     parcel: Parcel,
     cells: Sequence[Batch],
-    take: Callable[[int, int, int, Any], None],
-    check: Callable[[], None],
+    take: Take,
+    check: Check,
     note: Callable[[str], None],
 ) -> None:
-    from distributed import KilledWorker
-
     backlog, losses = Backlog(cells, _BATCH_SECONDS), Counter[tuple[int, int, int]]()
     flying: dict[Any, Batch] = {}
     landed = queue.SimpleQueue[Any]()
@@ -64,29 +63,21 @@ def on_cluster(
         shared = client.submit(_same, parcel.data, key=f"evoref-study-{parcel.study}")
         while backlog.unfinished:
             if time.monotonic() > counted + 1:
-                before, threads, counted = (
-                    threads,
-                    sum(client.nthreads().values()),
-                    time.monotonic(),
-                )
+                before, threads = threads, sum(client.nthreads().values())
+                counted = time.monotonic()
                 if before and not threads:
                     note("Waiting for the cluster's workers.")
             while backlog.waiting and len(flying) < _AHEAD * max(threads, 1):
                 batch = backlog.take(_AHEAD * max(threads, 1))
-                future = client.submit(_play, shared, parcel[:-1], tuple(batch), pure=False)
+                future = client.submit(_play_batch, shared, parcel[:-1], tuple(batch), pure=False)
                 future.add_done_callback(landed.put)
                 flying[future] = batch
             ready = _drain(landed)
             good = [future for future in ready if future.status == "finished"]
             answers = dict(zip(good, client.gather(good), strict=True))
             for future in ready:
-                batch, results, seconds = flying.pop(future), [], 0.0
-                try:
-                    results, seconds = answers.get(future) or future.result()
-                except KilledWorker:
-                    losses[key := (batch.o, batch.p, batch.runs[0])] += 1
-                    if losses[key] == _MOST_LOSSES:
-                        results = [Lost("crashed", "Every Dask worker that was given it died.")]
+                batch = flying.pop(future)
+                results, seconds = answers.get(future) or _unanswered(future, batch, losses)
                 for run, result in zip(batch.runs, results, strict=False):
                     take(batch.o, batch.p, run, result)
                 backlog.settle(batch, len(results), seconds)
@@ -102,7 +93,19 @@ def on_cluster(
         with contextlib.suppress(Exception):  # the cluster may be gone
             for future in flying:
                 future.release()
-            client.run(process.finish, parcel.study, callback_timeout=0.7, on_error="ignore")
+            client.run(pool.finish, parcel.study, callback_timeout=0.7, on_error="ignore")
+
+
+def _unanswered(future: Any, batch: Batch, losses: Counter[Any]) -> tuple[list[Any], float]:
+    """A batch whose Dask workers died has no results, and so is played again, a few times."""
+    from distributed import KilledWorker
+
+    try:
+        return future.result()
+    except KilledWorker:
+        losses[first := (batch.o, batch.p, batch.runs[0])] += 1
+        lost = Lost("crashed", "Every Dask worker that was given it died.")
+        return [lost] if losses[first] == _MOST_LOSSES else [], 0.0
 
 
 def _drain(landed: "queue.SimpleQueue[Any]") -> list[Any]:
@@ -118,7 +121,7 @@ def _same(data: bytes) -> bytes:
     return data
 
 
-def _play(data: bytes, heading: Any, batch: Any) -> tuple[list[Any], float]:
+def _play_batch(data: bytes, heading: Any, batch: Any) -> tuple[list[Any], float]:
     parcel = Parcel(*heading, data)  # type: ignore[call-arg]
-    with process.borrowed(parcel) as worker:
+    with pool.borrowed(parcel) as worker:
         return list(worker.play(parcel, Batch(*batch))), worker.seconds

@@ -15,6 +15,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import ClassVar
 
+import evoref
 from evoref.errors import EvorefError, unknown
 from evoref.paths import expanded
 
@@ -170,7 +171,7 @@ def _offered(owner: object) -> list[str]:
 
 def explain(error: BaseException) -> str:
     """The error with the line of the user's code that raised it."""
-    ours = ("<frozen", str(Path(__file__).parents[1]), str(Path(traceback.__file__).parent))
+    ours = ("<frozen", *evoref.__path__, str(Path(traceback.__file__).parent))
     frames = traceback.extract_tb(error.__traceback__)
     theirs = [frame for frame in frames if not frame.filename.startswith(ours)]
     lines = traceback.format_list(theirs[-1:]) + traceback.format_exception_only(error)

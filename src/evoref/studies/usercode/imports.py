@@ -10,6 +10,8 @@ from importlib.machinery import PathFinder
 from importlib.util import find_spec, resolve_name
 from pathlib import Path
 
+import evoref
+
 
 def file_of(name: str) -> Path | None:
     """The source of a local module: one that is no library's and no script. Imports nothing."""
@@ -101,4 +103,4 @@ def _libraries() -> list[Path]:
     standard = [sysconfig.get_path(key) for key in ("stdlib", "platstdlib", "purelib", "platlib")]
     added = [entry for entry in sys.path if entry.endswith(("site-packages", "dist-packages"))]
     places = [*standard, *added, *site.getsitepackages(), site.getusersitepackages()]
-    return [Path(place).resolve() for place in places] + [Path(__file__).resolve().parents[1]]
+    return [Path(place).resolve() for place in (*places, *evoref.__path__)]
