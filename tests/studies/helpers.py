@@ -3,11 +3,20 @@
 import subprocess
 import sys
 import time
+from functools import partial
 
 import psutil
 from polars.testing import assert_frame_equal
 
+import evoref
 from evoref.results import store
+
+F9 = "ravber2025/f9"
+run = partial(evoref.run, runs=2, budget=60, jobs=1)
+
+
+def sphere(x):
+    return float(x @ x)
 
 
 def search(task):
@@ -47,6 +56,14 @@ def command(*arguments, cwd):
         finally:
             process.kill()
     return process.returncode, out, err
+
+
+def script(text, *arguments, cwd):
+    """The same for a Python script with this text."""
+    (cwd / "script.py").write_text(text)
+    command = [sys.executable, "script.py", *map(str, arguments)]
+    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, timeout=900)
+    return done.returncode, done.stdout, done.stderr
 
 
 def until(condition, seconds=300):

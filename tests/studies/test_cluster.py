@@ -13,11 +13,10 @@ import pytest
 import evoref
 from evoref.core.play import run_seed
 from evoref.studies.workers import shipping
-from tests.studies.helpers import assert_same, command, is_gone, search, until
+from tests.studies.helpers import F9, assert_same, command, is_gone, search, until
 
 distributed = pytest.importorskip("distributed")
 
-F9 = "ravber2025/f9"
 NODE = """
 import asyncio, sys
 

@@ -3,17 +3,23 @@
 import contextlib
 import os
 import signal
-import subprocess
-import sys
 
 import psutil
 import pytest
 
 import evoref
 from evoref.results import store
-from tests.studies.helpers import SEARCH, assert_same, command, is_gone, start, stored, until
-
-F9 = "ravber2025/f9"
+from tests.studies.helpers import (
+    F9,
+    SEARCH,
+    assert_same,
+    command,
+    is_gone,
+    script,
+    start,
+    stored,
+    until,
+)
 
 
 def test_a_study_is_run_rated_and_reported_beside_the_users_files(tmp_path):
@@ -48,6 +54,9 @@ def test_shards_are_merged(tmp_path):
     assert_same(store.read(tmp_path / "all"), evoref.run("de", F9, runs=5, budget=50))
 
 
+each_signal = pytest.mark.parametrize(
+    "how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL], ids=lambda s: s.name
+)
 BLOCKING = f"""
 import ctypes, os, pathlib
 from evoref.core.play import run_seed
@@ -60,9 +69,7 @@ def blocking(task):
 """
 
 
-@pytest.mark.parametrize(
-    "how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL], ids=lambda s: s.name
-)
+@each_signal
 def test_a_stopped_study_leaves_no_worker_and_resumes(tmp_path, how):
     (tmp_path / "mine.py").write_text(BLOCKING)
     (tmp_path / "block").touch()
@@ -92,9 +99,7 @@ def test_a_stopped_study_leaves_no_worker_and_resumes(tmp_path, how):
 SMALL = "-o", "εDE=de", "-o", "random", "-p", F9, "--runs", 2, "--budget", 50, "-j", 1
 
 
-@pytest.mark.parametrize(
-    "how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL], ids=lambda s: s.name
-)
+@each_signal
 def test_a_stop_during_the_report_leaves_no_process(tmp_path, how):
     def reporters():
         with contextlib.suppress(psutil.Error):
@@ -146,11 +151,10 @@ cli.main()
 def test_ctrl_c_in_the_compiler_stops_the_study_before_anything_is_replaced(tmp_path):
     first = evoref.run("de", F9, runs=2, budget=50, out=tmp_path)
     flags = "-o", "de", "-p", F9, "--budget", "50", "--replace", "de", "--out", tmp_path
-    script = [sys.executable, "-c", INTERRUPTED_COMPILER, "run", *flags]
-    done = subprocess.run(script, capture_output=True, text=True, timeout=600)
-    assert done.returncode == 130
-    assert done.stderr.endswith("run the same again.\n")
-    assert "Traceback" not in done.stderr
+    code, _, err = script(INTERRUPTED_COMPILER, "run", *flags, cwd=tmp_path)
+    assert code == 130
+    assert err.endswith("run the same again.\n")
+    assert "Traceback" not in err
     assert store.read(tmp_path).runs.equals(first.runs)
 
 

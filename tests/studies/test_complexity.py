@@ -1,14 +1,13 @@
 """T1, T2 and A_comp, on a clock that only the test moves."""
 
 import json
-import subprocess
-import sys
 from types import SimpleNamespace
 
 import pytest
 
 import evoref
 from evoref.core import play
+from tests.studies.helpers import command
 
 
 @pytest.fixture
@@ -75,9 +74,8 @@ def test_mistakes_are_named(optimizers, options, cause):
         evoref.complexity(optimizers, "cec2006/g06", **options)
 
 
-def test_the_command():
+def test_the_command(tmp_path):
     arguments = ["complexity", "cec2006/g06", "-p", "g11", "-o", "ede", "--format", "json"]
-    done = subprocess.run([sys.executable, "-m", "evoref", *arguments], capture_output=True)
-    (row,) = json.loads(done.stdout)
+    (row,) = json.loads(command(*arguments, cwd=tmp_path)[1])
     assert (row["optimizer"], row["problems"], row["evaluations"]) == ("ede", 2, 10_000)
     assert row["a_comp"] == pytest.approx(row["t2"] / row["t1"] - 1)

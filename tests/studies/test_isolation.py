@@ -16,9 +16,8 @@ import pytest
 
 import evoref
 from evoref.core.play import run_seed
-from tests.studies.helpers import is_gone, search, until
+from tests.studies.helpers import F9, is_gone, search, until
 
-F9 = "ravber2025/f9"
 BAD = run_seed(1, F9, 7)
 
 

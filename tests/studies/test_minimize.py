@@ -1,3 +1,5 @@
+"""`minimize`: its answers, SciPy's forms of input, and its refusals."""
+
 import math
 
 import numpy as np

@@ -1,14 +1,10 @@
 """The user's code behaves in a worker as it does in the calling process."""
 
-import subprocess
-import sys
-
 import pytest
 
 import evoref
-from tests.studies.helpers import assert_same
+from tests.studies.helpers import F9, assert_same, script
 
-F9 = "ravber2025/f9"
 POOLED = """
 import multiprocessing, pickle
 
@@ -35,14 +31,26 @@ def test_a_file_may_use_multiprocessing_and_pickle(tmp_path):
         assert results.runs.select("message", "evaluations").rows() == [(None, 2)]
 
 
+def test_a_script_needs_no_main_guard(tmp_path):
+    (tmp_path / "tools.py").write_text("STEP = 1.0\ndef point(task): return task.lower + STEP\n")
+    text = (
+        "import evoref, tools\n"
+        "tools.STEP = 0.25\n"
+        "print('started')\n"
+        "line = evoref.Problem('line', lambda x: x[0], [0], [1])\n"
+        "mine = lambda task: (print('noise'), task(tools.point(task)))\n"
+        "print(evoref.run(mine, line, runs=2, budget=5, jobs=2).runs['f'].to_list())\n"
+    )
+    _, out, err = script(text, cwd=tmp_path)
+    assert out == "started\n[0.25, 0.25]\n", err
+
+
 def run_script(folder, definitions, optimizer):
     """A script whose optimiser, played in a worker, must make two evaluations."""
-    (folder / "script.py").write_text(
-        f"{definitions}\nimport evoref\n"
-        f"runs = evoref.run({optimizer}, {F9!r}, runs=1, budget=9, jobs=2).runs\n"
-        "assert runs['evaluations'].item() == 2, runs['message'].item()"
-    )
-    subprocess.run([sys.executable, "script.py"], cwd=folder, check=True, timeout=600)
+    study = f"runs = evoref.run({optimizer}, {F9!r}, runs=1, budget=9, jobs=2).runs"
+    shown = "print(runs['evaluations'].item(), runs['message'].item())"
+    _, out, err = script(f"{definitions}\nimport evoref\n{study}\n{shown}", cwd=folder)
+    assert out == "2 None\n", err
 
 
 def test_a_script_may_too(tmp_path):
@@ -60,7 +68,7 @@ def test_so_may_a_module_that_a_script_imports(tmp_path, module, method):
 
 def test_a_module_that_is_imported_again_in_a_run_is_the_same_one(tmp_path):
     (tmp_path / "helper.py").write_text("n = 1\nunsent = 0.0\ndef count(): return n")
-    script = (
+    text = (
         "import helper\n"
         "from helper import count\n"
         "helper.n = 2\n"
@@ -69,7 +77,7 @@ def test_a_module_that_is_imported_again_in_a_run_is_the_same_one(tmp_path):
         "    assert helper.count is count\n"
         "    task([[helper.unsent] * 2] * helper.n)\n"
     )
-    run_script(tmp_path, script, "search")
+    run_script(tmp_path, text, "search")
 
 
 def test_a_module_and_its_functions_share_their_globals(tmp_path):

@@ -2,8 +2,6 @@
 
 import json
 import math
-import subprocess
-import sys
 import tracemalloc
 
 import numpy as np
@@ -13,6 +11,7 @@ import pytest
 import evoref
 from evoref import catalogue
 from evoref.problems import properties
+from tests.studies.helpers import command
 from tests.support import shared
 
 # Tables 1 and 6 of Kusakci and Can: LI, NI, LE, NE, active. A comment has what they print instead.
@@ -208,11 +207,13 @@ def test_the_command_on_a_users_file(tmp_path):
     )
 
     def output(*flags):
-        command = [sys.executable, "-m", "evoref", "profile", "mine.py:beam", "g06", *flags]
-        command += ["--samples", "100"]
-        return subprocess.run(command, cwd=tmp_path, capture_output=True, check=True).stdout
+        arguments = "profile", "mine.py:beam", "g06", "--samples", 100, *flags
+        code, out, err = command(*arguments, cwd=tmp_path)
+        assert code == 0, err
+        return out
 
-    table = pl.read_csv(output("--format", "csv"))
+    table = pl.read_csv(output("--format", "csv").encode())
     assert table.select("problem", "ne").rows() == [("[b]/x", 1), ("cec2006/g06", 0)]
     assert list(json.loads(output("--format", "json"))) == ["problems", "classes", "guidelines"]
-    assert all(word in output() for word in (b"[b]/x", b"%", b"only equalities", b"lacking"))
+    text = output()
+    assert all(word in text for word in ("[b]/x", "%", "only equalities", "lacking"))
