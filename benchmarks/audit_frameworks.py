@@ -13,9 +13,10 @@ from threadpoolctl import threadpool_limits
 
 import evoref
 from evoref import algorithms, frameworks
-from evoref.auditing import conduct, isolation
-from evoref.auditing.bench import Bench
+from evoref.auditing import conduct
 from evoref.auditing.fingerprinting import ALGORITHMS, fingerprint
+from evoref.auditing.probing import isolation
+from evoref.auditing.probing.bench import Bench
 
 
 def examine(name, algorithm, whole):

@@ -12,8 +12,8 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from evoref import algorithms, names
-from evoref.auditing.bench import Bench
 from evoref.auditing.fingerprinting import ALGORITHMS, fingerprint
+from evoref.auditing.probing.bench import Bench
 from evoref.errors import EvorefError
 
 NUMBERS = {

@@ -144,3 +144,13 @@ def test_an_optimiser_that_never_runs_leaves_a_claim_open():
     audit = evoref.audit(lambda task: 1 / 0, "de", isolate=False, progress=False)
     assert audit.verdict == "inconclusive"
     assert "ZeroDivisionError" in audit.conduct[0].evidence
+
+
+def test_a_fault_is_left_open_where_the_claim_cannot_run():
+    def straying(task):
+        while True:
+            task(task.rng.uniform(task.lower - 5, task.upper, (50, task.dim)))
+
+    audit = evoref.audit(straying, "cmaes(x0=0)", isolate=False, progress=False)
+    assert "outside_box" not in [finding.check for finding in audit.findings]
+    assert any("outside_box" in note and "x0 lies outside" in note for note in audit.notes)

@@ -15,6 +15,7 @@ from evoref.algorithms.algorithm import Algorithm
 from evoref.algorithms.configuration import Configuration
 from evoref.analysis.ordering import CELL, ordered, play
 from evoref.analysis.rating import START, glicko
+from evoref.auditing.inference.case import spelt
 from evoref.errors import EvorefError
 from evoref.names import Value
 from evoref.results.tables import Results
@@ -122,7 +123,7 @@ def _configuration(spec: str) -> Configuration:
 def _switches(
     algorithm: Algorithm, a: Mapping[str, Value], b: Mapping[str, Value]
 ) -> Iterator[_Switch]:
-    start, end = _name(algorithm, a), _name(algorithm, b)
+    start, end = spelt(algorithm, a), spelt(algorithm, b)
     if start == end:
         raise EvorefError(f"Both are {start}, so there is no option to switch.")
     yield _Switch("", "all", (), start, end)
@@ -147,15 +148,9 @@ def _moved(
         if option in algorithm.idle(after) and option not in algorithm.idle(target):
             continue
         with contextlib.suppress(EvorefError):
-            first, second = (algorithms.optimizer(_name(algorithm, v)) for v in (before, after))
+            first, second = (algorithms.optimizer(spelt(algorithm, v)) for v in (before, after))
             return companions, first.name, second.name
-    return tuple(others), _name(algorithm, source), _name(algorithm, target)
-
-
-def _name(algorithm: Algorithm, values: Mapping[str, Value]) -> str:
-    idle = algorithm.idle(values)
-    changes = {k: v for k, v in values.items() if v != algorithm.defaults[k] and k not in idle}
-    return names.spell(algorithm.name, changes)
+    return tuple(others), spelt(algorithm, source), spelt(algorithm, target)
 
 
 def _gap(played: pl.DataFrame, before: str, after: str) -> tuple[float, float]:

@@ -9,10 +9,12 @@ from threadpoolctl import threadpool_limits
 
 from evoref import algorithms, limits, names
 from evoref.algorithms.configuration import Configuration
-from evoref.auditing import bias, conduct, equivalence, fingerprinting, isolation
-from evoref.auditing.bench import Bench, NoGrip, Tally
-from evoref.auditing.result import Audit, Finding, Observation
-from evoref.auditing.tape import Tape
+from evoref.auditing import bias, conduct, equivalence, fingerprinting
+from evoref.auditing.inference.case import Case, spelt
+from evoref.auditing.probing import isolation
+from evoref.auditing.probing.bench import Bench, NoGrip, Tally
+from evoref.auditing.probing.tape import Tape
+from evoref.auditing.result import Audit, Observation
 from evoref.errors import EvorefError
 from evoref.studies.optimizers import Spec, resolve
 from evoref.studies.progress import Progress
@@ -66,7 +68,9 @@ def audit(
 
         tally.report = stage
         display.show()
-        _carry_out(result, Bench(player, np.random.default_rng(seed), timeout, tally), claim, stage)
+        bench = Bench(player, np.random.default_rng(seed), timeout, tally)
+        grip = _carry_out(result, bench, claim, stage)
+    result.verdict = "deviates" if result.findings else "conforms" if grip else "inconclusive"
     result.runs, result.evaluations = tally.runs, tally.evaluations
     return result
 
@@ -88,31 +92,45 @@ def _claim(text: str) -> Configuration:
 
 def _carry_out(
     result: Audit, bench: Bench, claim: Configuration | None, stage: Callable[[str], None]
-) -> None:
+) -> bool:
+    """Go through the stages, and say whether the probes kept their grip."""
     stage("conduct")
+    runs = _check_conduct(result, bench)
+    faults = [seen for seen in result.conduct if seen.fault]
+    if claim is None:
+        result.findings += [fault.finding for fault in faults]
+    if claim is None or not runs:
+        return runs
+    idle = claim.algorithm.idle(claim.values)
+    result.claimed = {name: value for name, value in claim.values.items() if name not in idle}
+    if any(fault.check == "ignores_seed" for fault in faults):
+        result.untested = dict.fromkeys(result.claimed, "Every seed gives the same run.")
+        _add_unclaimed(result, faults, bench, claim)
+        return False
+    stage(f"the fingerprint of {claim.algorithm.name}")
+    case = fingerprinting.fingerprint(bench, claim)
+    _add_fingerprint(result, case)
+    stage("equivalence")
+    _check_equivalence(result, bench, case)
+    _add_unclaimed(result, faults, bench, claim)
+    return not case.no_grip
+
+
+def _check_conduct(result: Audit, bench: Bench) -> bool:
+    """Say whether it completes an ordinary run."""
     first = conduct.first_run(bench)
     if first.status == "refused":
         result.notes.append(f"It refuses the probes' problems: {first.message}")
-        return
+        return False
     if first.status != "ok" or not len(first):
         failed = first.status != "ok"
         result.conduct = [conduct.failure(first)] if failed else list(conduct.stopping(first))
         result.notes.append("It completes no ordinary run, so nothing else was probed.")
-        obstacle = True
-    else:
-        result.conduct = _observe(bench, first)
-        result.conduct.append(conduct.survives_nan(bench, first))
-        shown = np.clip(np.nan_to_num(first.unit[: conduct.BUDGET, :2]), -0.5, 1.5)
-        result.footprint = shown.round(4).tolist()
-        obstacle = False
-    faults = [seen for seen in result.conduct if seen.fault]
-    if claim is not None and not obstacle:
-        obstacle = _check_claim(result, bench, claim, stage)
-        faults = _unclaimed(faults, claim, bench)
-    elif claim is not None:
-        faults = []
-    result.findings += [Finding(f.check, f.expected, f.observed, f.evidence) for f in faults]
-    result.verdict = "deviates" if result.findings else "inconclusive" if obstacle else "conforms"
+        return False
+    result.conduct = [*_observe(bench, first), conduct.survives_nan(bench, first)]
+    shown = np.clip(np.nan_to_num(first.unit[: conduct.BUDGET, :2]), -0.5, 1.5)
+    result.footprint = shown.round(4).tolist()
+    return True
 
 
 def _observe(bench: Bench, first: Tape) -> list[Observation]:
@@ -128,54 +146,51 @@ def _observe(bench: Bench, first: Tape) -> list[Observation]:
     ]
 
 
-def _unclaimed(faults: list[Observation], claim: Configuration, bench: Bench) -> list[Observation]:
+def _add_unclaimed(
+    result: Audit, faults: list[Observation], bench: Bench, claim: Configuration
+) -> None:
     """The faults that the claimed reference does not have, or has at under a third of the size."""
-    sizes: dict[str, float] = {}
-    if any(fault.check in _IF_NOT_CLAIMED for fault in faults):
-        reference = Bench.of(claim, bench.rng)
-        for _ in range(3):
-            for seen in _observe(reference, conduct.first_run(reference)):
-                sizes[seen.check] = max(seen.size, sizes.get(seen.check, 0.0))
-    return [
-        fault
+    allowed = {fault.check: 0.0 for fault in faults if fault.check in _IF_NOT_CLAIMED}
+    reference = Bench.of(claim, bench.rng)
+    for _ in range(3 if allowed else 0):
+        first = conduct.first_run(reference)
+        if first.status == "refused":
+            unjudged = ", ".join(allowed)
+            result.notes.append(f"Not held against the claim: {unjudged}. {first.message}")
+            allowed = {}
+            break
+        for seen in _observe(reference, first):
+            if seen.check in allowed:
+                allowed[seen.check] = max(3 * seen.size, allowed[seen.check])
+    result.findings += [
+        fault.finding
         for fault in faults
-        if fault.check in _NEVER_CLAIMED
-        or (fault.check in _IF_NOT_CLAIMED and fault.size > 3 * sizes[fault.check])
+        if fault.check in _NEVER_CLAIMED or fault.size > allowed.get(fault.check, np.inf)
     ]
 
 
-def _check_claim(
-    result: Audit, bench: Bench, claim: Configuration, stage: Callable[[str], None]
-) -> bool:
-    """Fill in the fingerprint and the comparison, and say whether something got in the way."""
-    idle = claim.algorithm.idle(claim.values)
-    result.claimed = {name: value for name, value in claim.values.items() if name not in idle}
-    if any(seen.fault and seen.check == "ignores_seed" for seen in result.conduct):
-        result.untested = dict.fromkeys(result.claimed, "Every seed gives the same run.")
-        return True
-    stage(f"the fingerprint of {claim.algorithm.name}")
-    case = fingerprinting.fingerprint(bench, claim)
-    result.estimates = {k: case.estimates[k] for k in claim.values if k in case.estimates}
-    result.untested = {k: case.untested[k] for k in claim.values if k in case.untested}
+def _add_fingerprint(result: Audit, case: Case) -> None:
+    claimed = case.claim.values
+    result.estimates = {k: case.estimates[k] for k in claimed if k in case.estimates}
+    result.untested = {k: case.untested[k] for k in claimed if k in case.untested}
     result.findings, result.fits, result.notes = list(case.findings.values()), case.fits, case.notes
     if case.no_grip:
         result.notes.append(f"The probes lost their grip. {case.no_grip}")
     elif case.estimates:
         result.nearest_presets, result.preset_differences = fingerprinting.nearest_presets(case)
         if all(name in case.estimates for name in case.findings):
-            shown = {name: case.estimates[name].value for name in case.estimates}
-            seen = {k: v for k, v in shown.items() if case[k] != claim.values[k]}
-            result.behaves_as = case.spelt({**claim.values, **seen})
+            changed = {k: v for k, v in result.observed.items() if case[k] != claimed[k]}
+            result.behaves_as = spelt(case.claim.algorithm, claimed | changed)
 
-    stage("equivalence")
+
+def _check_equivalence(result: Audit, bench: Bench, case: Case) -> None:
     try:
-        result.equivalence, found = equivalence.compare(bench, claim, not result.findings)
+        result.equivalence, found = equivalence.compare(bench, case.claim, not case.findings)
     except NoGrip as reason:
-        result.notes.append(str(reason))
-        return bool(case.no_grip)
-    if case.comparable:
-        result.findings += found
-        result.behaves_as = None if found and not case.findings else result.behaves_as
-    else:
+        return result.notes.append(str(reason))
+    if not case.comparable:
         result.notes.append("The reference lacks those constants, so results may differ from its.")
-    return bool(case.no_grip)
+    elif found:
+        result.findings += found
+        if not case.findings:  # no parameter explains the difference
+            result.behaves_as = None

@@ -5,11 +5,12 @@ from functools import cache
 
 import numpy as np
 
-from evoref.auditing.bench import Bench, bowl, drift, off_centre
 from evoref.auditing.conduct import DIM
+from evoref.auditing.inference.twins import first_difference
+from evoref.auditing.probing.bench import Bench
+from evoref.auditing.probing.scripts import bowl, cube, drift, off_centre
+from evoref.auditing.probing.tape import Probe, Tape
 from evoref.auditing.result import Observation
-from evoref.auditing.tape import Probe, Tape
-from evoref.auditing.twins import first_difference
 
 _FACTOR = 10  # between median errors, which makes a fault if the runs do not overlap either
 _RUNS, _BUDGET = 7, 1500
@@ -20,7 +21,7 @@ def scale_of_f(bench: Bench) -> Iterator[Observation]:
     """Twins whose answers keep their order exactly. A rule that uses only ranks cannot tell."""
     if not bench.repeatable:
         return
-    box, seed = (np.full(DIM, -100.0), np.full(DIM, 100.0)), bench.seed()
+    box, seed = cube(DIM), bench.seed()
     answers = np.round(drift(bench.rng, 100, 8) * 2**24) / 2**24
 
     def run(factor: float, offset: float) -> Tape:

@@ -5,11 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from evoref.auditing import lineage
-from evoref.auditing.bench import Bench, Box, bowl, cube, uneven
+from evoref.auditing.inference import lineage
+from evoref.auditing.inference.twins import first_difference
+from evoref.auditing.probing.bench import Bench
+from evoref.auditing.probing.scripts import Box, bowl, cube, uneven
+from evoref.auditing.probing.tape import Probe, Tape
 from evoref.auditing.result import Observation
-from evoref.auditing.tape import Probe, Tape
-from evoref.auditing.twins import first_difference
 
 DIM, BUDGET = 10, 2003  # a prime, so that no generation ends on it
 _OVERRUN = 5  # budgets, after which it is taken never to stop

@@ -12,10 +12,11 @@ import numpy as np
 
 from evoref import algorithms
 from evoref.algorithms.configuration import Configuration
-from evoref.auditing import lineage
-from evoref.auditing.bench import Bench, NoGrip, bowl, uneven
+from evoref.auditing.inference import lineage
+from evoref.auditing.probing.bench import Bench, NoGrip
+from evoref.auditing.probing.scripts import bowl, uneven
+from evoref.auditing.probing.tape import Tape
 from evoref.auditing.result import Comparison, Finding
-from evoref.auditing.tape import Tape
 from evoref.core.state import Matrix, Vector
 
 MARGIN = 0.25  # equivalent: the chance of the lower error lies within ½ ± this
@@ -86,17 +87,16 @@ def _sample(bench: Bench, shape: str, budget: int, runs: int) -> _Sample:
 
 
 def _traits(tape: Tape, budget: int) -> Vector:
+    """The values of `_TRAITS`, for one third after another."""
     x, walled = tape.x.round(9), tape.on_bounds  # a value may be handed on with rounding
-    order = np.argsort(x, axis=0, kind="stable")
-    taken = np.zeros(x.shape, bool)
-    np.put_along_axis(taken, order[1:], np.diff(np.take_along_axis(x, order, 0), axis=0) == 0, 0)
-    unit, outside, again, third = tape.unit, tape.outside, lineage.repeats(x), int(0.3 * budget)
+    again, taken = lineage.repeats(x), lineage.inherited(x) & ~walled
+    unit, outside, third = tape.unit, tape.outside, int(0.3 * budget)
     rows = []
     for part in (slice(k * third, (k + 1) * third) for k in range(3)):
         sizes = np.log10(
             np.maximum([unit[part].std(axis=0).mean(), np.median(tape.f[part])], 1e-14)
         )
-        shares = (outside[part], walled[part], again[part], (taken & ~walled)[part])
+        shares = (outside[part], walled[part], again[part], taken[part])
         rows.append([*sizes, *map(np.mean, shares)])
     return np.ravel(rows)
 
@@ -104,9 +104,8 @@ def _traits(tape: Tape, budget: int) -> Vector:
 def _chance_lower(own: np.ndarray, reference: np.ndarray) -> tuple[np.ndarray, float]:
     """For each column, with its standard error where the distributions are equal."""
     m, n = len(own), len(reference)
-    chance = (own[:, None] < reference).mean(axis=(0, 1)) + (own[:, None] == reference).mean(
-        axis=(0, 1)
-    ) / 2
+    games = (own[:, None] < reference) + (own[:, None] == reference) / 2
+    chance = games.mean(axis=(0, 1))
     return chance, float(np.sqrt((m + n + 1) / (12 * m * n)))
 
 

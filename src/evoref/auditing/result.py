@@ -55,6 +55,10 @@ class Observation:
     evidence: str
     size: float = 1.0
 
+    @property
+    def finding(self) -> Finding:
+        return Finding(self.check, self.expected, self.observed, self.evidence)
+
 
 @dataclass(frozen=True)
 class Comparison:

@@ -1,16 +1,17 @@
 """GWO. A wolf's move has a known mean and variance, given the three leaders."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 from scipy import special
 
-from evoref.auditing import opening, repairs
-from evoref.auditing.bench import cube, drift, uneven
-from evoref.auditing.case import Case
-from evoref.auditing.fit import DRAWS, check_fit, flaw, ranks
-from evoref.auditing.replay import Values, name_options
-from evoref.auditing.tape import Tape
+from evoref.auditing.inference import opening, repairs
+from evoref.auditing.inference.case import Case
+from evoref.auditing.inference.fit import DRAWS, check_fit, flaw, ranks
+from evoref.auditing.inference.replay import Values, name_options
+from evoref.auditing.probing.scripts import cube, drift, uneven
+from evoref.auditing.probing.tape import Tape
 from evoref.core.state import Matrix, Vector
 
 _OPTIONS = ("update", "leaders", "leader_init", "replacement", "reorder", "schedule")
@@ -27,8 +28,7 @@ class Moves(NamedTuple):
 
 def examine(case: Case) -> None:
     bench = case.bench
-    n = opening.initial_points(case, bench.dimension(1500))
-    opening.see_population(case, n)
+    n = opening.see_population(case, bench.dimension(1500))
     opening.check_start(case, n, 100)
     answers = drift(case.rng, n, 8)
     best = np.argsort(answers[:n])[:3]  # last and improving, or `scan` could equal `best`
@@ -44,8 +44,7 @@ def examine(case: Case) -> None:
 
 
 def _replay(tape: Tape, o: Values) -> Moves:
-    n, budget = o["population"], tape.probe.budget - tape.probe.skip
-    f = [*tape.f.tolist(), np.inf]
+    n, f = o["population"], [*tape.f.tolist(), np.inf]
     wolves, leaders = list(range(n)), [-1, -1, -1]
 
     def challenge(k: int) -> None:
@@ -73,15 +72,21 @@ def _replay(tape: Tape, o: Values) -> Moves:
         challenge(call)
         if o["replacement"] == "always" or f[call] < f[wolves[i]]:
             wolves[i] = call
-    t, planned = np.arange(n, len(tape)) // n, -(-budget // n)
+    table = np.array(rows)
+    return Moves(table[:, 0], table[:, 1:], _schedule(tape, o))
+
+
+def _schedule(tape: Tape, o: Values) -> Vector:
+    """The value of a at each move."""
+    n, budget = o["population"], tape.probe.budget - tape.probe.skip
+    t, planned = np.arange(n, len(tape)) // n, math.ceil(budget / n)
     progress = {
         "from_zero": (t - 1) / planned,
         "spent": t * n / budget,
         "to_one": t / (planned - 1),
         "fixed": t / 10_000,
     }[o["schedule"]]
-    table = np.array(rows)
-    return Moves(table[:, 0], table[:, 1:], 2 * (1 - progress))
+    return 2 * (1 - progress)
 
 
 def _points(tape: Tape, moves: Moves) -> tuple[Matrix, np.ndarray]:
@@ -122,6 +127,7 @@ def _groups(q: np.ndarray, n: int) -> list[tuple[str, np.ndarray]]:
 
 
 def _fits(case: Case, tape: Tape) -> bool:
+    """Name `bounds`, and check the moves. A misfit that other values of a cure is `schedule`."""
     n, u, moves = case["population"], tape.unit, _replay(tape, case.values)
     raw = _raw(case, tape, moves)
     repairs.name_from_simulated(
