@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from evoref.errors import EvorefError
 from evoref.formats import files
-from evoref.formats.contract import CELL, Format, Found
+from evoref.formats.contract import CELL, Format, Found, with_facts
 from evoref.formats.options import Options
 from evoref.results.tables import Results
 
@@ -196,7 +196,7 @@ def _problem_names(problems: pl.DataFrame) -> list[str]:
 def _write(results: Results, folder: Path) -> list[str]:
     folder.mkdir()
     key = [*CELL, "run"]
-    runs = results.runs.join(results.problems, on="problem", maintain_order="left")
+    runs = with_facts(results)
     is_plain = pl.col("problem").str.starts_with("F")
     percent = pl.when(is_plain).then(_PERCENT_2017.tolist()).otherwise(_PERCENT_2020.tolist())
     budget = pl.col("budget").fill_null(pl.col("evaluations").max().over("problem"))

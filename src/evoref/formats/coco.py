@@ -8,7 +8,7 @@ from pathlib import Path
 import polars as pl
 
 from evoref.errors import EvorefError
-from evoref.formats import files
+from evoref.formats import files, indexed
 from evoref.formats.contract import Format, Found
 from evoref.formats.options import Options
 
@@ -22,35 +22,30 @@ _RUNS = {
     "constrained": pl.Boolean,
     "evaluations": pl.Int64,
     "file": pl.String,
+    "source": pl.Int64,
     "block": pl.UInt32,
 }
 
 
 def _read(paths: list[Path], options: Options) -> list[Found]:
     blocks: Counter[Path] = Counter()
+    sources: dict[Path, int] = {}
     records = []
     for path in paths:
         for dat, record in _entries(path, options):
             blocks[dat] += 1
-            records.append((*record, str(dat), blocks[dat]))
+            records.append((*record, str(dat), sources.setdefault(dat, len(sources)), blocks[dat]))
     if not records:
         raise EvorefError(f"{paths[0]} lists no finished runs, so it is no whole COCO index.")
     runs = pl.DataFrame(records, _RUNS, orient="row").with_row_index("id")
-    targets = list(blocks)
-    data = targets + [p for dat in targets if (p := dat.with_suffix(".tdat")).exists()]
-    owners = pl.Series([str(path.with_suffix(".dat")) for path in data])
+    data = [*sources, *(p for dat in sources if (p := dat.with_suffix(".tdat")).exists())]
     logged = pl.concat(_logged(lines, data) for lines in files.lines(data, options.encoding))
+    owners = pl.Series([sources[path.with_suffix(".dat")] for path in data])  # of a .tdat, its .dat
     logged = logged.with_columns(
-        file=owners[logged["source"]], timed=pl.col("source") >= len(targets)
+        source=owners[logged["source"]], timed=pl.col("source") >= len(sources)
     )
-    key, notes = ["file", "block"], []
-    if (cut := runs.join(logged, on=key, how="anti", maintain_order="left")).height:
-        raise EvorefError(f"{cut['file'][0]} lacks run {cut['block'][0]}, which its index lists.")
-    if len(killed := logged.join(runs, on=key, how="anti")["file"].unique().sort()):
-        notes.append(
-            f"Left out as unfinished, being in no index: the last run of {files.some(killed)}."
-        )
-    points = _points(logged.join(runs, on=key, maintain_order="left"))
+    notes: list[str] = []
+    points = _points(indexed.with_runs(logged, runs, data, notes))
     notes.append("COCO logs errors, so each optimum is 0. Evaluations are those of the objective.")
     if runs["constrained"].any():
         notes.append(
@@ -77,8 +72,8 @@ def _entries(path: Path, options: Options) -> Iterator[tuple[Path, tuple[object,
         data = None
         for item in filter(None, map(str.strip, line.split(","))):
             entry = _ENTRY.fullmatch(item)
-            if item.endswith(".dat"):
-                data = files.beside(path, item)
+            if Path(item).suffix == ".dat":
+                data = indexed.data_file(path, item)
             elif entry and data and function and re.fullmatch("[0-9]{1,9}", dim):
                 stem = f"{suite}/f{function}(dim={dim}, instance="
                 label = settings.get("algId") or path.resolve().parent.name

@@ -31,6 +31,11 @@ POINTS = pl.Schema(
 )
 
 
+def with_facts(results: Results) -> pl.DataFrame:
+    """A row for each run, with the facts of its problem."""
+    return results.runs.join(results.problems, on="problem", how="left", maintain_order="left")
+
+
 @dataclass
 class Found:
     """The runs of one source. Only `optimizer`, `problem` and `file` are required of `ROWS`."""
@@ -51,9 +56,8 @@ class Found:
     @classmethod
     def of(cls, results: Results, name: str) -> "Found":
         """Results that exist already, as a source."""
-        runs = results.runs.with_row_index("id")
-        rows = runs.join(results.problems, on="problem", how="left", maintain_order="left")
-        keys = runs.lazy().select("id", *schema.RUN_KEY)
+        rows = with_facts(results).with_row_index("id")
+        keys = rows.lazy().select("id", *schema.RUN_KEY)
         return cls(
             rows.with_columns(file=pl.lit(name), exact=True, traced=True),
             lambda: results.scan_traces().join(keys, on=schema.RUN_KEY, maintain_order="left"),

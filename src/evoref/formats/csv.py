@@ -11,7 +11,7 @@ import polars as pl
 
 from evoref.errors import EvorefError
 from evoref.formats import files
-from evoref.formats.contract import Format, Found
+from evoref.formats.contract import Format, Found, with_facts
 from evoref.formats.options import Options
 from evoref.formats.tables import grid, rows
 from evoref.results.cells import csv_text, unguarded
@@ -25,8 +25,6 @@ def _read(paths: list[Path], options: Options) -> list[Found]:
 
 
 def parse(text: str, name: str, label: str, options: Options) -> Found:
-    if "\0" in text[:2]:
-        raise EvorefError(f"{name} is not UTF-8 text. Name its encoding, as in --encoding utf-16.")
     cells = _cells(text, name).with_columns(unguarded(pl.exclude("line")))
     return rows.read(cells, name, label, options)
 
@@ -71,7 +69,10 @@ def _loose_cells(text: str, name: str, separator: str) -> pl.DataFrame:
 
 
 def _separator(text: str, candidates: str) -> tuple[str, int]:
-    """The one that splits the most of the first lines alike, and the most cells that it gives."""
+    """The one that splits the most of the first lines alike, and the most cells that it gives.
+
+    `csv.Sniffer` gives up on a title above the header.
+    """
     sample = text[: max(text.find("\n", SAMPLE), 0) or 100 * SAMPLE]
     lines = re.sub(r'"[^"]*"', "q", sample).split("\n")
     lines = list(islice(filter(str.strip, lines), 200))
@@ -87,9 +88,8 @@ def _separator(text: str, candidates: str) -> tuple[str, int]:
 
 
 def _write(results: Results, path: Path) -> list[str]:
-    table = results.runs.join(results.problems, on="problem", how="left", maintain_order="left")
     # The byte-order mark is how Excel knows UTF-8.
-    path.write_text(csv_text(table), encoding="utf-8-sig", newline="")
+    path.write_text(csv_text(with_facts(results)), encoding="utf-8-sig", newline="")
     return []
 
 

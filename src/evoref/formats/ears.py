@@ -9,8 +9,9 @@ import polars as pl
 from evoref import catalogue
 from evoref.errors import EvorefError
 from evoref.formats import files, numbers
-from evoref.formats.contract import CELL, POINTS, Format, Found
+from evoref.formats.contract import CELL, POINTS, Format, Found, with_facts
 from evoref.formats.labels import file_safe
+from evoref.formats.messages import some
 from evoref.formats.options import Options
 from evoref.results.tables import Results
 
@@ -55,7 +56,7 @@ def _read(paths: list[Path], options: Options) -> list[Found]:
 
     notes = []
     if empty := sorted(set(map(str, results)) - set(rows["file"])):
-        notes.append(f"These EARS files hold no results: {files.some(empty)}.")
+        notes.append(f"These EARS files hold no results: {some(empty)}.")
     if alone.height:
         notes.append(f"EARS runs with only a trace, whose best row is taken: {alone.height:,}.")
     if left := len(traces) - int(rows["traced"].sum()):
@@ -102,7 +103,7 @@ def _problem_names(problems: pl.DataFrame) -> list[str]:
 
 def _write(results: Results, folder: Path) -> list[str]:
     (folder / "Runs").mkdir(parents=True)
-    runs = results.runs.join(results.problems, on="problem", maintain_order="left")
+    runs = with_facts(results)
     worst = pl.when("maximize").then(pl.lit("-Infinity")).otherwise(pl.lit("Infinity"))
     line = pl.when("feasible").then(pl.col("f").cast(pl.String)).otherwise(worst)
     for optimizer, problem, lines in runs.group_by(CELL).agg(line.str.join("\n")).iter_rows():

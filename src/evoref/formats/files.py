@@ -67,14 +67,6 @@ def refuse_lines(bad: pl.DataFrame, paths: Sequence[Path], expected: str) -> Non
         )
 
 
-def beside(index: Path, relative: str) -> Path:
-    """The data file that an index file names. It must lie in the index file's folder."""
-    parts = relative.replace("\\", "/").split("/")
-    if not parts[0] or ".." in parts or ":" in parts[0] or "\0" in relative:
-        raise EvorefError(f"{index} names {relative!r}, which is outside its folder.")
-    return index.parent.joinpath(*parts)
-
-
 def under(folder: Path) -> list[Path]:
     """Every file in a folder and below it, but for hidden files and those of other programs."""
 
@@ -92,13 +84,6 @@ def under(folder: Path) -> list[Path]:
 def in_order(names: Iterable[str]) -> list[str]:
     """Sorted as people count: f2 before f10."""
     return sorted(names, key=lambda name: re.sub("[0-9]+", lambda m: m[0].zfill(12), name))
-
-
-def some(items: Iterable[object], shown: int = 3) -> str:
-    """A few of `items`, for a message."""
-    names = [str(item) for item in items]
-    more = f" and {len(names) - shown:,} more" if len(names) > shown else ""
-    return ", ".join(names[:shown]) + more
 
 
 def _is_data(name: str) -> bool:

@@ -10,7 +10,7 @@ import polars as pl
 
 from evoref._version import __version__
 from evoref.errors import EvorefError
-from evoref.formats import files
+from evoref.formats import files, indexed
 from evoref.formats.contract import CELL, Format, Found
 from evoref.formats.labels import file_safe, stand_ins
 from evoref.formats.options import Options
@@ -22,6 +22,8 @@ Rosenbrock RosenbrockRotated EllipsoidRotated Discus BentCigar SharpRidge Differ
 RastriginRotated Weierstrass Schaffers10 Schaffers1000 GriewankRosenbrock Schwefel Gallagher101
 Gallagher21 Katsuura LunacekBiRastrigin"""
 _BBOB_IDS = {name: number for number, name in enumerate(_BBOB.split(), 1)}
+# As C++ prints them, and as Python's JSON spells them.
+_NON_FINITE = {"inf": "Infinity", "-inf": "-Infinity", "nan": "NaN", "-nan": "NaN"}
 _RUNS = {
     "source": pl.Int64,
     "block": pl.UInt32,
@@ -50,7 +52,7 @@ def _read(paths: list[Path], options: Options) -> list[Found]:
         labels = _labels(set(algorithms.values()))
         for path, index in indexes.items():
             for scenario in index["scenarios"]:
-                data.append(files.beside(path, scenario["path"]))
+                data.append(indexed.data_file(path, scenario["path"]))
                 known = (labels[algorithms[path]], str(data[-1]), len(data) - 1)
                 records += _records(index, scenario, *known, options)
     except (KeyError, TypeError, ValueError, AttributeError, OverflowError) as error:
@@ -61,14 +63,8 @@ def _read(paths: list[Path], options: Options) -> list[Found]:
         raise EvorefError(f"{paths[0]} lists no runs.")
     runs = pl.DataFrame(records, _RUNS, orient="row").with_row_index("id")
     logged = pl.concat(_logged(lines, data) for lines in files.lines(data, options.encoding))
-    key, notes = ["source", "block"], []
-    blocks = logged.select(key).unique(maintain_order=True)
-    if (cut := runs.join(blocks, on=key, how="anti", maintain_order="left")).height:
-        raise EvorefError(f"{cut['file'][0]} lacks run {cut['block'][0]}, which its index lists.")
-    if (killed := blocks.join(runs, on=key, how="anti", maintain_order="left")).height:
-        where = files.some(data[source] for source in killed["source"])
-        notes.append(f"Left out as unfinished, being in no index: the last run of {where}.")
-    points = logged.join(runs, on=key, maintain_order="left")
+    notes: list[str] = []
+    points = indexed.with_runs(logged, runs, data, notes)
     _refuse_hidden_penalty(points)
     if points["violation"].max():
         notes.append(
@@ -91,13 +87,8 @@ def _read(paths: list[Path], options: Options) -> list[Found]:
 
 def _json(path: Path, options: Options) -> Any:
     text = files.read_text(path, options.encoding)
-    for word, spelt in {
-        "inf": "Infinity",
-        "-inf": "-Infinity",
-        "nan": "NaN",
-        "-nan": "NaN",
-    }.items():
-        text = text.replace(f'"y": {word},', f'"y": {spelt},')  # as C++ prints them
+    for word, spelt in _NON_FINITE.items():
+        text = text.replace(f'"y": {word},', f'"y": {spelt},')
     try:
         return json.loads(text)
     except (ValueError, RecursionError) as error:
@@ -125,11 +116,9 @@ def _labels(algorithms: set[tuple[str, str]]) -> dict[tuple[str, str], str]:
 def _records(
     index: Any, scenario: Any, label: str, file: str, source: int, options: Options
 ) -> list[tuple[object, ...]]:
-    name, number, dim = (
-        str(index["function_name"]),
-        index["function_id"],
-        _count(scenario["dimension"]),
-    )
+    """A row of `_RUNS` for each run of a scenario, which is one dimension of a function."""
+    name, number = str(index["function_name"]), index["function_id"]
+    dim = _count(scenario["dimension"])
     maximize, suite = bool(index["maximization"]), str(index.get("suite", "")).lower()
     known = None
     if _BBOB_IDS.get(name) == number and suite in ("", "unknown_suite", "bbob", "sbox"):
@@ -161,10 +150,9 @@ def _logged(lines: pl.DataFrame, paths: list[Path]) -> pl.DataFrame:
     fields, is_header = pl.col("fields"), pl.col("is_header")
 
     def column(name: str) -> pl.Expr:
-        at = pl.when(is_header).then(
-            fields.list.eval(pl.arg_where(pl.element() == name)).list.first().fill_null(10**6)
-        )
-        return at.forward_fill().alias(name)
+        """Where a header has this name, or else a place past the end of any row."""
+        at = fields.list.eval(pl.arg_where(pl.element() == name)).list.first()
+        return at.fill_null(10**6).alias(name)
 
     lines = lines.with_columns(
         fields=pl.col("text").str.extract_all(r"\S+"),

@@ -9,7 +9,7 @@ import polars as pl
 
 from evoref.errors import EvorefError, unknown
 from evoref.formats.contract import CELL
-from evoref.formats.files import some
+from evoref.formats.messages import some
 
 _RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d|evoref|algorithm_name)(\..*)?", re.I)
 

@@ -3,23 +3,17 @@
 import polars as pl
 
 from evoref.errors import EvorefError
+from evoref.formats.messages import place, refuse_first
 
 LOOKS_NUMERIC = r"^[(+\-−]?\s*[.,]?\d"
 NO_VALUE = r"(?i)^([-–—?]+|n/?a|n\.a\.|<na>|[+-]?nan|null|none|missing|fail(ed)?|#[\w/]+[!?]?)$"
+# In this pattern D stands for the decimal mark, and T for that of thousands.
 _NUMBER = (
     r"^[+-]?(([0-9]+(D[0-9]*)?|D[0-9]+)(e[+-]?[0-9]+)?|[1-9][0-9]{0,2}(T[0-9]{3})+(D[0-9]*)?)$"
 )
-_POINT = _NUMBER.replace("D", r"\.").replace("T", ",")  # the decimal mark, and that of thousands
+_POINT = _NUMBER.replace("D", r"\.").replace("T", ",")
 _COMMA = _NUMBER.replace("D", ",").replace("T", r"\.")
-_GROUPED = r"^[+-]?[1-9][0-9]{0,2}([ '’][0-9]{3})+([.,][0-9]+)?$"
-
-
-def place(row: dict[str, object]) -> str:
-    """Where a row with `file`, and perhaps `line` and `heading`, came from."""
-    line, heading = row.get("line"), row.get("heading")
-    return (
-        f"{row['file']}" + f", line {line}" * bool(line) + f", column {heading!r}" * bool(heading)
-    )
+_GROUPED = r"^[+-]?[1-9][0-9]{0,2}([ '’][0-9]{3})+([.,][0-9]+)?$"  # 1 234.5 and 1'234.5
 
 
 def written(number: pl.Expr) -> pl.Expr:
@@ -60,14 +54,11 @@ def parse(cells: pl.DataFrame, decimal: str | None = None) -> pl.Series:
     )
     marks = [decimal] if decimal else _marks(cells)
     numbers = cells.select(pl.coalesce("word", *marks).cast(pl.Float64, strict=False)).to_series()
-    bad = cells.filter(numbers.is_null() & cells["text"].is_not_null())
-    if bad.height:
-        row = bad.row(0, named=True)
-        kind = f"a number with a decimal {decimal}" if decimal else "a number"
-        raise EvorefError(
-            f"{place(row)}: {row['text'][:80]!r} is not {kind}. Write it as in -12.5 or 1e-8, "
-            "or as NaN for a run with no result."
-        )
+    kind = f"a number with a decimal {decimal}" if decimal else "a number"
+    refuse_first(
+        cells.filter(numbers.is_null() & cells["text"].is_not_null()),
+        f"{{}} is not {kind}. Write it as in -12.5 or 1e-8, or as NaN for a run with no result.",
+    )
     return numbers
 
 
@@ -80,18 +71,14 @@ def whole(cells: pl.DataFrame, thousands: bool = False) -> pl.Series:
             text=pl.when(grouped).then(text.str.replace_all("[.,]", "")).otherwise(text)
         )
     exact = cells["text"].cast(pl.Int64, strict=False)
-    if exact.null_count() > cells["text"].null_count():
+    wrong = exact < 0
+    if exact.null_count() > cells["text"].null_count():  # such as 3.0, 1e4 or 15 000
         numbers = cells["text"].str.normalize("NFKC").str.replace(",", ".")
         numbers = numbers.str.replace_all("[ '’]", "").cast(pl.Float64, strict=False)
         given = cells["text"].is_not_null() & ~cells["text"].str.contains(NO_VALUE)
         exact = exact.fill_null(numbers.cast(pl.Int64, strict=False))
-        wrong = (exact.is_null() | (numbers != numbers.floor())) & given
-    else:
-        wrong = exact < 0
-    bad = cells.filter(wrong | (exact < 0) | (exact > 2**62))
-    if bad.height:
-        row = bad.row(0, named=True)
-        raise EvorefError(f"{place(row)}: expected a whole number, not {row['text'][:80]!r}.")
+        wrong = (exact.is_null() | (exact < 0) | (numbers != numbers.floor())) & given
+    refuse_first(cells.filter(wrong | (exact > 2**62)), "expected a whole number, not {}.")
     return exact
 
 

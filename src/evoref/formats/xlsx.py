@@ -10,7 +10,8 @@ import polars as pl
 
 from evoref.errors import EvorefError, unknown
 from evoref.formats import files, numbers
-from evoref.formats.contract import CELL, Format, Found
+from evoref.formats.contract import CELL, Format, Found, with_facts
+from evoref.formats.messages import some
 from evoref.formats.options import Options
 from evoref.formats.tables import grid, rows
 from evoref.results.tables import Results
@@ -82,7 +83,7 @@ def _sheets(book: Any, path: Path, options: Options) -> list[Found]:
     sheets = list(found.values())
     if left := [repr(name) for name in chosen if name not in found]:
         sheets[0].notes.append(
-            f"{path}: left out as hidden, or as holding no single runs: sheet {files.some(left)}."
+            f"{path}: left out as hidden, or as holding no single runs: sheet {some(left)}."
         )
     _refuse_overlap(sheets, path)
     return sheets
@@ -133,7 +134,7 @@ class _Exact(float):
 def _write(results: Results, path: Path) -> list[str]:
     import xlsxwriter
 
-    table = results.runs.join(results.problems, on="problem", how="left", maintain_order="left")
+    table = with_facts(results)
     point = pl.col("x").cast(pl.List(pl.String)).list.join(" ")
     table = table.with_columns(x=pl.when(point.str.len_chars() <= CELL_CHARACTERS).then(point))
     with open(path, "wb") as file, xlsxwriter.Workbook(file, {"constant_memory": True}) as book:

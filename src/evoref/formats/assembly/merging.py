@@ -4,7 +4,7 @@ import polars as pl
 
 from evoref.errors import EvorefError
 from evoref.formats.contract import CELL
-from evoref.formats.numbers import place
+from evoref.formats.messages import place
 
 _run, _seed = pl.col("run"), pl.col("seed")
 _RUN = [*CELL, "run"]

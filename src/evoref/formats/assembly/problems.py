@@ -10,7 +10,7 @@ from evoref.catalogue.facts import Facts
 from evoref.errors import EvorefError, unknown
 from evoref.formats import labels
 from evoref.formats.contract import FACTS
-from evoref.formats.files import some
+from evoref.formats.messages import some
 from evoref.formats.options import Options
 from evoref.results import schema
 

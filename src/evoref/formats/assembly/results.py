@@ -8,7 +8,8 @@ from evoref.errors import EvorefError
 from evoref.formats import labels
 from evoref.formats.assembly import merging, problems, values
 from evoref.formats.contract import CELL, Found
-from evoref.formats.files import in_order, some
+from evoref.formats.files import in_order
+from evoref.formats.messages import some
 from evoref.formats.options import Options
 from evoref.results import schema
 from evoref.results.tables import Results

@@ -5,7 +5,7 @@ from dataclasses import replace
 import polars as pl
 
 from evoref.formats.contract import POINTS, Found
-from evoref.formats.numbers import place
+from evoref.formats.messages import place
 
 _f, _violation = pl.col("f"), pl.col("violation")
 _rescaled = (pl.col("offset") + pl.col("sign") * _f).fill_null(_f)

@@ -2,10 +2,9 @@
 
 import polars as pl
 
-from evoref.errors import EvorefError
 from evoref.formats import numbers
 from evoref.formats.contract import ROWS
-from evoref.formats.files import some
+from evoref.formats.messages import refuse_first, some
 from evoref.formats.tables.grid import Table
 from evoref.results import schema
 
@@ -84,9 +83,7 @@ def _truths(cells: pl.DataFrame) -> pl.Series:
     words = cells["text"].str.to_lowercase()
     truths = words.replace_strict(_TRUTH, default=None, return_dtype=pl.Boolean)
     bad = cells.filter(truths.is_null() & words.is_not_null())
-    if bad.height:
-        row = bad.row(0, named=True)
-        raise EvorefError(f"{numbers.place(row)}: write true or false, not {row['text'][:80]!r}.")
+    refuse_first(bad, "write true or false, not {}.")
     return truths
 
 

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 
 from evoref.errors import EvorefError, unknown
-from evoref.formats.files import some
+from evoref.formats.messages import some
 
 # The headings of each role, as `key` spells them. Those on an earlier line win over later ones.
 _FINAL = "f fx fun fval fvalue fitness objective obj objval value cost y result score loss"

@@ -4,9 +4,8 @@ import re
 from dataclasses import dataclass, field
 
 from evoref.errors import EvorefError
-from evoref.formats import numbers
 from evoref.formats.contract import CELL
-from evoref.formats.files import some
+from evoref.formats.messages import refuse_first, some
 from evoref.formats.options import Options
 from evoref.formats.tables import headings, wide
 from evoref.formats.tables.grid import NoTable, Table
@@ -117,10 +116,10 @@ class Layout:
         """A number past the last heading: most often half of a number with a decimal comma."""
         last = len(self.table.headings) - 1
         if last and not self.table.headings[last] and self.table.is_numeric(last):
-            row = self.table.cells(last).drop_nulls("text").row(0, named=True)
-            raise EvorefError(
-                f"{numbers.place(row)}: {row['text'][:80]!r} stands past the last heading. Give "
-                "its column a heading, or put quotes around names and numbers that hold a comma."
+            refuse_first(
+                self.table.cells(last).drop_nulls("text"),
+                "{} stands past the last heading. Give its column a heading, or put quotes around "
+                "names and numbers that hold a comma.",
             )
 
     def refuse_unknown_labels(self, texts: list[int]) -> None:

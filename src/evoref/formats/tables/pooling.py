@@ -3,7 +3,7 @@
 import polars as pl
 
 from evoref.errors import EvorefError
-from evoref.formats.files import some
+from evoref.formats.messages import some
 from evoref.formats.tables.headings import INDEX, key
 from evoref.formats.tables.layout import Layout
 

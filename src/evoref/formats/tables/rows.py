@@ -7,7 +7,7 @@ import polars as pl
 from evoref.errors import EvorefError
 from evoref.formats import labels, numbers
 from evoref.formats.contract import CELL, FACTS, Found
-from evoref.formats.files import some
+from evoref.formats.messages import refuse_first, some
 from evoref.formats.options import Options
 from evoref.formats.tables import columns, grid, headings, logs, pooling
 from evoref.formats.tables.grid import NoTable
@@ -97,11 +97,9 @@ def _found(layout: Layout, label: str) -> Found:
     if table.body.is_empty():
         raise NoTable(f"{table.name} has no rows of results under its header.")
     for role in (*CELL, "run"):
-        if role in roles and table.body[str(roles[role])].has_nulls():
-            row = table.cells(roles[role]).filter(pl.col("text").is_null()).row(0, named=True)
-            raise EvorefError(
-                f"{numbers.place(row)}: the {role} is missing. Fill it in, or delete the line."
-            )
+        if role in roles:
+            empty = table.cells(roles[role]).filter(pl.col("text").is_null())
+            refuse_first(empty, f"the {role} is missing. Fill it in, or delete the line.")
     ignored = [
         table.headings[i] for i in layout.others() if not INDEX.fullmatch(key(table.headings[i]))
     ]
