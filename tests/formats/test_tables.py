@@ -98,6 +98,11 @@ REFUSED = {
     "D=10\nFunction,DE,PSO\nF1,1,2\nD=30\nF1,10,20\n": "line 4: under this title",
     "algorithm,DE,DE,GA,GA\nfunction,p,q,p,q\nrun,,,,\n1,1,2,3,4\n": "several rows of names",
     "Algorithm,Function,10,30,50\nDE,F1,1,2,3\n": "--across runs",
+    "No.,DE,PSO\n1,5,6\n2,7,8\n": "'No.' may number problems or runs.*problem=No.",
+    "S. No,DE,PSO\n1,5,6\n3,7,8\n4,9,1\n": "may number problems",
+    "#,DE,PSO\n1,5,6\n2,7,8\n": "may number problems",
+    "Case,DE,PSO\n1,5,6\n2,7,8\n3,9,1\n": "may number problems",
+    "Algorithm,No.,f\nDE,1,5\nDE,2,7\nPSO,1,6\nPSO,2,8\n": "may number problems",
     LONG.encode("utf-16"): "--encoding",
 }
 
@@ -187,6 +192,15 @@ def test_a_counter_is_no_optimiser(read):
     assert values(results) == {("DE", "results"): [5, 7, 9], ("PSO", "results"): [6, 8, 1]}
 
 
+def test_numbered_rows_are_problems_or_runs_as_the_user_or_the_name_says(read, save):
+    text, problems = "No.,DE\n1,5\n2,7\n", {("DE", "1"): [5], ("DE", "2"): [7]}
+    assert values(read(text, columns={"problem": "No."})) == problems
+    assert values(read(text.replace("No.", "Problem No."))) == problems
+    for columns in ({"problem": ""}, {"run": "No."}):
+        assert values(read(text, columns=columns)) == {("DE", "results"): [5, 7]}
+    assert values(evoref.load(save(text, "Sphere.csv"))) == {("DE", "Sphere"): [5, 7]}
+
+
 def test_failed_and_infeasible_runs_stay(read):
     text = "optimizer,problem,f,CV\nDE,p,,\nDE,p,NaN,0\nDE,p,-inf,0\nDE,p,1,0.5\nDE,p,2,0\n"
     rows = read(text).runs.select("f", "violation", "feasible").rows()
@@ -245,9 +259,30 @@ def test_a_sheet_for_each_problem(tmp_path):
 
 
 def test_sheets_of_different_experiments_are_not_pooled(tmp_path):
-    sheets = {f"D{d}": [["Function", "DE"], ["p", d], ["p", 2]] for d in (10, 30)}
-    with pytest.raises(EvorefError, match=r"'D10' and sheet 'D30' both hold.*--sheet"):
+    sheets = {name: [["Function", "DE"], ["p", len(name)], ["p", 2]] for name in ("10D", "tuned")}
+    with pytest.raises(EvorefError, match=r"'10D' and sheet 'tuned' both hold.*--sheet"):
         evoref.load(workbook(tmp_path / "a.xlsx", **sheets))
+
+
+BY_DIMENSION = {("DE", "F1(dim=10)"): [10], ("DE", "F1(dim=30)"): [30]}
+
+
+@pytest.mark.parametrize("title", ["{}D", "D{}", "Dim = {}", "CEC 2017 ({}-D)", "{} dimensions"])
+def test_a_sheet_for_each_dimension(tmp_path, title):
+    for header, names in ((["Function", "DE"], ["F1"]), (["Function", "Run", "DE"], ["F1", 1])):
+        sheets = {title.format(d): [header, [*names, d]] for d in (10, 30)}
+        assert values(evoref.load(workbook(tmp_path / "a.xlsx", **sheets))) == BY_DIMENSION
+
+
+@pytest.mark.parametrize("name", ["DE_{}D.csv", "D{}/DE.csv", "DE/{}D.csv"])
+def test_a_file_or_folder_for_each_dimension(save, name):
+    paths = [save(f"problem,f\nF1,{d}\n", name.format(d)) for d in (10, 30)]
+    assert values(evoref.load(paths)) == BY_DIMENSION
+
+
+def test_one_name_with_a_dimension_changes_no_problem(save):
+    results = evoref.load(save(f"{HEAD}DE,ravber2025/f11,1,3\n", "all_30D.csv"))
+    assert results.problems.select("dim", "f_star").row(0) == (2, 3)
 
 
 def test_tables_past_the_limits_are_refused(tmp_path, read, monkeypatch):

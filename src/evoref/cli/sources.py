@@ -98,6 +98,10 @@ def _load(
     sheet: Annotated[
         list[str] | None, _option("--sheet", "NAME", "Read only this sheet. Repeatable.")
     ] = None,
+    constraints: Annotated[
+        str | None,
+        _option("--constraints", "le|ge|none", "A table's g1, g2... must be <= 0, or >= 0."),
+    ] = None,
     decimal: Annotated[
         str | None, _option("--decimal", "point|comma", "The decimal mark, where 1,234 is unclear.")
     ] = None,
@@ -125,6 +129,7 @@ def _load(
         columns=dict(map(_role, column or [])) or None,
         across=across,
         sheet=sheet or None,
+        constraints=constraints,
         decimal=decimal,
         encoding=encoding,
         format=source_format,

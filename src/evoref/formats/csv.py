@@ -14,6 +14,7 @@ from evoref.formats import files
 from evoref.formats.contract import Format, Found, with_facts
 from evoref.formats.options import Options
 from evoref.formats.tables import grid, rows
+from evoref.formats.tables.origin import Origin
 from evoref.results.cells import csv_text, unguarded
 from evoref.results.tables import Results
 
@@ -21,12 +22,12 @@ SAMPLE = 2**16  # characters, in which the separator is found
 
 
 def _read(paths: list[Path], options: Options) -> list[Found]:
-    return [parse(files.read_text(p, options.encoding), str(p), p.stem, options) for p in paths]
+    return [parse(files.read_text(p, options.encoding), Origin.of(p), options) for p in paths]
 
 
-def parse(text: str, name: str, label: str, options: Options) -> Found:
-    cells = _cells(text, name).with_columns(unguarded(pl.exclude("line")))
-    return rows.read(cells, name, label, options)
+def parse(text: str, origin: Origin, options: Options) -> Found:
+    cells = _cells(text, origin.name).with_columns(unguarded(pl.exclude("line")))
+    return rows.read(cells, origin, options)
 
 
 def _cells(text: str, name: str) -> pl.DataFrame:

@@ -15,6 +15,7 @@ from evoref.formats.contract import Found
 from evoref.formats.messages import some
 from evoref.formats.options import Options
 from evoref.formats.registry import formats
+from evoref.formats.tables.origin import Origin
 from evoref.paths import expanded
 from evoref.results import store
 from evoref.results.tables import Results
@@ -40,6 +41,7 @@ def load(
     columns: Mapping[str, str] | None = None,
     across: str | None = None,
     sheet: str | Collection[str] | None = None,
+    constraints: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
     format: str | None = None,
@@ -60,6 +62,7 @@ def load(
     - `renumber`: two values under one run number are two runs, not a mistake.
     - `columns`: headings by role, as in {"f": "Cost"}.
     - `across`: what a wide table has a column for: "optimizers", "problems" or "runs".
+    - `constraints`: a table's inequalities hold at 0 and below ("le") or above ("ge"), or "none".
     - `sheet`, `decimal` ("point" or "comma"), `encoding`, `format`.
 
     The tables conform to `results.schema`. In `runs`, `group` ("" if none), `status` and `feasible`
@@ -107,11 +110,11 @@ def _read_all(sources: list[Source], options: Options) -> list[Found]:
         if isinstance(source, Results):
             found.append(Found.of(source, f"source {number}"))
         elif isinstance(source, pl.DataFrame | pl.LazyFrame):
-            found.append(parquet.parse(source.lazy().collect(), name, name, options))
+            found.append(parquet.parse(source.lazy().collect(), Origin(name), options))
         elif isinstance(source, str | os.PathLike):
             found += _read_folder(path, options)
         elif hasattr(source, "to_csv"):  # pandas, which Polars converts only through PyArrow
-            found.append(csv.parse(source.to_csv(lineterminator="\n"), name, name, options))
+            found.append(csv.parse(source.to_csv(lineterminator="\n"), Origin(name), options))
         else:
             raise EvorefError(
                 f"Cannot load a {type(source).__name__}. Give a path, a data frame or results."

@@ -12,6 +12,7 @@ _CHOICES = {
     "values": ("raw", "errors"),
     "instances": ("pool", "apart"),
     "across": ("optimizers", "problems", "runs"),
+    "constraints": ("le", "ge", "none"),
     "decimal": ("point", "comma"),
 }
 _SPELLINGS = {".": "point", ",": "comma", "error": "errors", "optimisers": "optimizers"}
@@ -34,6 +35,7 @@ class Options:
     columns: Mapping[str, str] | None = None
     across: str | None = None
     sheet: str | Collection[str] | None = None
+    constraints: str | None = None
     decimal: str | None = None
     encoding: str | None = None
     format: str | None = None

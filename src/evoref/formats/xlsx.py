@@ -14,10 +14,12 @@ from evoref.formats.contract import CELL, Format, Found, with_facts
 from evoref.formats.messages import some
 from evoref.formats.options import Options
 from evoref.formats.tables import grid, rows
+from evoref.formats.tables.origin import Origin
 from evoref.results.tables import Results
 
 SHEET_ROWS = 1_048_575  # under the header
 CELL_CHARACTERS = 32_767
+_BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
 _EXTENT = re.compile(rb'<dimension ref="[A-Z]+(\d{1,9}):([A-Z]{1,3})(\d{1,9})"')
 
 
@@ -29,16 +31,11 @@ def _read(paths: list[Path], options: Options) -> list[Found]:
         try:
             _check_size(path)
             found += _sheets(fastexcel.read_excel(path), path, options)
-        except (
-            fastexcel.FastExcelError,
-            zipfile.BadZipFile,
-            zlib.error,
-            EOFError,
-            RuntimeError,
-        ) as error:
+        except (fastexcel.FastExcelError, *_BROKEN_ZIP) as error:
+            cause = str(error).partition("\n")[0]
             raise EvorefError(
-                f"{path} cannot be read as a workbook ({str(error).partition(chr(10))[0]}). Save "
-                "it again as .xlsx without a password, or give --from csv if it is text."
+                f"{path} cannot be read as a workbook ({cause}). Save it again as .xlsx without "
+                "a password, or give --from csv if it is text."
             ) from None
     return found
 
@@ -66,16 +63,19 @@ def _sheets(book: Any, path: Path, options: Options) -> list[Found]:
     found: dict[str, Found] = {}
     refusals = []
     for name in chosen:
-        where, label = f"{path}, sheet {name!r}", name if len(book.sheet_names) > 1 else path.stem
+        titles = Origin.of(path).titles
+        if len(book.sheet_names) > 1:
+            titles = (name, *titles)
+        origin = Origin(f"{path}, sheet {name!r}", titles, merged_cells=True)
         if not options.sheet and book.load_sheet(name, n_rows=0).visible != "visible":
             continue
         try:
-            found[name] = rows.read(_cells(book, name), where, label, options, merged_cells=True)
+            found[name] = rows.read(_cells(book, name), origin, options)
         except EvorefError as error:
             if isinstance(error, grid.NoTable) and not options.sheet:
                 refusals.append(str(error))
                 continue
-            advice = " To read only some sheets, give --sheet NAME." * (len(chosen) > 1)
+            advice = " To read only some sheets, give --sheet NAME." if len(chosen) > 1 else ""
             raise EvorefError(f"{error}{advice}") from None
     if not found:
         raise EvorefError(" ".join(refusals[:3]) or f"{path} has no visible sheet.")
@@ -90,8 +90,10 @@ def _sheets(book: Any, path: Path, options: Options) -> list[Found]:
 
 
 def _refuse_overlap(sheets: list[Found], path: Path) -> None:
-    """Sheets such as "10D" and "30D" repeat the same names for different experiments."""
+    """Sheets such as "Mean" and "Std" repeat the same names, and hold no further runs."""
     cell = [*CELL, "dim"]
+    if pl.concat(s.rows["named_dim"] for s in sheets).drop_nulls().n_unique() > 1:  # 10D and 30D
+        cell.append("named_dim")
     unnumbered = pl.col("run").is_null() & pl.col("seed").is_null()
     cells = pl.concat(
         s.rows.filter(unnumbered | s.summary).select(*cell, "file").unique() for s in sheets

@@ -64,6 +64,15 @@ def _member(base: str, suite: str) -> str:
     return next(same, base)
 
 
+def with_named_dimensions(rows: pl.DataFrame, notes: list[str]) -> pl.DataFrame:
+    """Sheets or files named 10D and 30D hold different problems under the same names."""
+    named = rows["named_dim"].filter(rows["dim"].is_null()).drop_nulls().unique()
+    if len(named) < 2:
+        return rows
+    notes.append(f"The names of sheets, files or folders give dimensions: {some(named.sort(), 8)}.")
+    return rows.with_columns(dim=pl.coalesce("dim", "named_dim"))
+
+
 def name(rows: pl.DataFrame, options: Options, notes: list[str]) -> pl.DataFrame:
     """Built-in problems get their own name and facts. One name at two dimensions becomes two."""
     known, strangers = [], []

@@ -18,6 +18,7 @@ from evoref.results.tables import Results
 def assemble(sources: list[Found], options: Options, names: list[str]) -> Results:
     notes = [note for found in sources for note in found.notes]
     rows = _stack(sources, options)
+    rows = problems.with_named_dimensions(rows, notes)
     rows = labels.unify(rows, notes)
     rows = problems.name(rows, options, notes)
     rows = problems.settle(rows, options, notes)

@@ -8,7 +8,8 @@ from evoref.formats.messages import refuse_first, some
 from evoref.formats.tables.grid import Table
 from evoref.results import schema
 
-_TRUTH = dict.fromkeys(["true", "t", "yes", "y", "1", "1.0", "feasible"], True) | dict.fromkeys(
+LIST_ITEM = r"[^\s,;\[\]]+"
+TRUTH = dict.fromkeys(["true", "t", "yes", "y", "1", "1.0", "feasible"], True) | dict.fromkeys(
     ["false", "f", "no", "n", "0", "0.0", "infeasible"], False
 )
 _STATUSES = (
@@ -24,43 +25,58 @@ def read(
     """`line`, and a column for each role but f."""
     columns = {"line": table.body["line"]}
     for role, column in roles.items():
-        cells, kind = table.cells(column), ROWS.get(role, pl.String)
-        text = cells["text"]
-        if role == "f":
-            continue
-        if role == "run":
-            columns[role] = _runs(cells)
-        elif role == "seed":  # only an identity, so one that is no Int64 is hashed to be one
-            seeds = text.str.strip_suffix(".0").cast(pl.Int64, strict=False)
-            columns[role] = seeds if seeds.null_count() == text.null_count() else _hashed(text)
-        elif role == "x":
-            items = text.str.extract_all(r"[^\s,;\[\]]+")
-            point = items.cast(kind, strict=False)
-            if (point.list.drop_nulls().list.len() == items.list.len()).all():
-                columns[role] = point
-        elif role == "seconds":  # never worth a refusal
-            columns[role] = text.str.replace(",", ".").cast(pl.Float64, strict=False)
-        elif role == "status":
-            columns[role] = _statuses(cells, notes)
-            infeasible = text.str.to_lowercase() == "infeasible"
-            if "feasible" not in roles and infeasible.any():
-                columns["feasible"] = ~infeasible
-        elif kind == pl.Boolean:
-            columns[role] = _truths(cells)
-        elif kind == pl.Float64:
-            columns[role] = numbers.parse(cells, decimal)
-        elif role == "dim":
-            digits = pl.col("text").str.replace(r"(?i)^(?:d=?\s*(\d+)|(\d+)-?d)$", "$1$2")
-            columns[role] = numbers.whole(cells.with_columns(digits))
-        elif kind.is_integer():
-            columns[role] = numbers.whole(cells, thousands=True).cast(kind, strict=False)
-        else:
-            columns[role] = text
+        if role != "f":
+            columns[role] = _column(role, table.cells(column), decimal, notes)
+    if "status" in roles and "feasible" not in roles:
+        infeasible = table.body[str(roles["status"])].str.to_lowercase() == "infeasible"
+        if infeasible.any():
+            columns["feasible"] = ~infeasible
+    if "violated" in roles and not columns.keys() & {"feasible", "violation"}:
+        columns["feasible"] = columns["violated"] == 0
     return pl.DataFrame(columns)
 
 
-def _hashed(text: pl.Series) -> pl.Series:
+def _column(role: str, cells: pl.DataFrame, decimal: str | None, notes: list[str]) -> pl.Series:
+    special = {"run": _runs, "seed": _seeds, "x": _points, "seconds": _seconds, "dim": _dimensions}
+    kind = ROWS.get(role, pl.String)
+    if role in special:
+        return special[role](cells)
+    if role == "status":
+        return _statuses(cells, notes)
+    if kind == pl.Boolean:
+        return _truths(cells)
+    if kind == pl.Float64:
+        return numbers.parse(cells, decimal)
+    if kind.is_integer():
+        return numbers.whole(cells, thousands=True).cast(kind, strict=False)
+    return cells["text"]
+
+
+def _seeds(cells: pl.DataFrame) -> pl.Series:
+    """A seed is only an identity, so seeds that are no Int64 are hashed to be one."""
+    text = cells["text"]
+    seeds = text.str.strip_suffix(".0").cast(pl.Int64, strict=False)
+    if seeds.null_count() == text.null_count():
+        return seeds
     return (text.hash() // 2).cast(pl.Int64).set(text.is_null(), None)
+
+
+def _points(cells: pl.DataFrame) -> pl.Series:
+    """Lists of numbers, or none at all if one holds something else, such as NumPy's "..."."""
+    items = cells["text"].str.extract_all(LIST_ITEM)
+    points = items.cast(ROWS["x"], strict=False)
+    is_whole = (points.list.drop_nulls().list.len() == items.list.len()).all()
+    return points if is_whole else points.clear(len(points))
+
+
+def _seconds(cells: pl.DataFrame) -> pl.Series:
+    """A time is never worth a refusal."""
+    return cells["text"].str.replace(",", ".").cast(pl.Float64, strict=False)
+
+
+def _dimensions(cells: pl.DataFrame) -> pl.Series:
+    digits = pl.col("text").str.replace(r"(?i)^(?:d=?\s*(\d+)|(\d+)-?d)$", "$1$2")  # D=30, 30D
+    return numbers.whole(cells.with_columns(digits))
 
 
 def _runs(cells: pl.DataFrame) -> pl.Series:
@@ -81,7 +97,7 @@ def _runs(cells: pl.DataFrame) -> pl.Series:
 
 def _truths(cells: pl.DataFrame) -> pl.Series:
     words = cells["text"].str.to_lowercase()
-    truths = words.replace_strict(_TRUTH, default=None, return_dtype=pl.Boolean)
+    truths = words.replace_strict(TRUTH, default=None, return_dtype=pl.Boolean)
     bad = cells.filter(truths.is_null() & words.is_not_null())
     refuse_first(bad, "write true or false, not {}.")
     return truths

@@ -33,9 +33,18 @@ class Table:
         where = {"file": pl.lit(self.name), "heading": pl.lit(self.headings[column])}
         return self.body.select("line", text=str(column), **where)
 
+    def stacked(self, columns: list[int]) -> pl.DataFrame:
+        """Several columns, one under another, as `cells` gives each."""
+        names = {str(column): self.headings[column] for column in columns}
+        return (
+            self.body.select("line", *names)
+            .unpivot(index="line", variable_name="heading", value_name="text")
+            .with_columns(pl.col("heading").replace(names), file=pl.lit(self.name))
+        )
+
     def is_numeric(self, column: int) -> bool:
         text = self.body[str(column)]
-        failed = (
+        failed = (  # an optimiser that never had a result
             text.str.contains("(?i)^[+-]?(nan|inf)").any()
             and text.str.contains(f"{NO_VALUE}|(?i)^[+-]?inf(inity)?$").all()
         )
@@ -61,18 +70,17 @@ def table(name: str, cells: pl.DataFrame, named: Iterable[str] = ()) -> Table:
     cells = cells.select("line", *(pl.col(c).alias(str(i)) for i, c in enumerate(used)))
     filled = pl.sum_horizontal(text.is_not_null())
     remark = (filled == 1) & pl.col("0").str.contains("^(#|```)")
-    rule = pl.all_horizontal(
-        text.str.contains("^:?-{3,}:?$").fill_null(True)
-    )  # under a Markdown header
+    rule = pl.all_horizontal(text.str.contains("^:?-{3,}:?$").fill_null(True))  # as in Markdown
     cells = cells.filter(filled > 0, ~(remark | rule).fill_null(False))
     head = cells.drop("line").head(HEAD).rows()
     at = _header(name, head, {key(heading) for heading in named})
     if levels := _levels(name, head, at):
-        (at, headings), kept = levels, list[int]()
+        at, headings = levels
+        kept: list[int] = []
     else:
-        headings, kept = _stacked(head, at)
+        headings, kept = _spanning(head, at)
     if kept:  # names above "mean" and "std"
-        at += not _has_means(head[at])
+        at = at if _has_means(head[at]) else at + 1
     body = cells.slice(at + 1)
     repeated = (pl.col(str(i)).eq_missing(pl.lit(h, pl.String)) for i, h in enumerate(head[at]))
     body = body.filter(~pl.all_horizontal(repeated))  # files joined end to end
@@ -96,7 +104,7 @@ def _header(name: str, head: list[tuple[str | None, ...]], named: set[str]) -> i
         # The last column may lack its heading, if the others have one.
         is_wide = extents[at] >= usual or (1 < usual == extents[at] + 1 == names[at])
         counts = (is_wide or len(known) > 1) and not _is_data(head[at])
-        return len(known) * counts, is_wide
+        return len(known) if counts else 0, is_wide
 
     at = max(range(len(head)), key=merit, default=None)
     if at is not None and not _is_data(head[at]):
@@ -145,7 +153,7 @@ def _has_means(row: tuple[str | None, ...]) -> bool:
     return max(Counter(key(cell) for cell in row if key(cell) in MEANS).values(), default=0) > 1
 
 
-def _stacked(head: list[tuple[str | None, ...]], at: int) -> tuple[list[str], list[int]]:
+def _spanning(head: list[tuple[str | None, ...]], at: int) -> tuple[list[str], list[int]]:
     """The headings. Where each name spans a mean and a deviation, also the columns to keep."""
     for lower in (at, at + 1):
         if 0 < lower < len(head) and _has_means(head[lower]):
@@ -155,6 +163,7 @@ def _stacked(head: list[tuple[str | None, ...]], at: int) -> tuple[list[str], li
             for i, (upper, below) in enumerate(zip(head[lower - 1], head[lower], strict=True)):
                 above = upper or above
                 headings.append(above if keys[i] == mean else below or upper or "")
-                kept += [i] * (keys[i] == mean or keys[i] not in STATISTICS)
+                if keys[i] == mean or keys[i] not in STATISTICS:
+                    kept.append(i)
             return headings, kept
     return [cell or "" for cell in head[at]], []

@@ -38,11 +38,11 @@ ROLES = {
         "problem problems problemname",
         "function functions functionname func fn fname testfunction testproblem benchmarkfunction"
         " objfname",
-        "problemid functionid funcid fid functionno functionnumber",
+        "problemid problemno problemnumber functionid funcid fid functionno functionnumber funcno",
         "benchmark dataset task",
     ],
     "run": ["run runs runid runno runnumber runindex rep repeat repetition replicate replication"
-            " trial"],
+            " trial", "try attempt"],
     "f": [f"{_RAW} rawy fmin", _ERRORS, "best bestsofar min minimum", _MEANS, "median"],
     "seed": ["seed randomseed rngseed"],
     "dim": ["dim dims dimension dimensions d ndim nvar nvars"],
@@ -64,7 +64,10 @@ ERRORS, MEANS = {*_ERRORS.split(), "meanerror"}, {*_MEANS.split(), "median"}
 STATISTICS = MEANS | set(_STATISTICS.split())
 # Numbers about a problem or an experiment, which papers print beside the optimisers' columns.
 SETTINGS = set(_SETTINGS.split())
-INDEX = re.compile(r"|index|idx|id|no|nr|row|unnamed\d+|level\d+")
+FRAME_INDEX = re.compile(r"index|idx|row|unnamed\d+|level\d+")
+INDEX = re.compile(rf"|{FRAME_INDEX.pattern}|id|(s|sl|sr|serial)?(no|nr|num|number)")
+# A whole heading. Not g01, which is a problem, nor G3 or H1, which may be optimisers.
+CONSTRAINT = re.compile(r"[gh][ _]?([1-9][0-9]*|0)(\(x\))?|(?i:constraint[ _]?[0-9]+)")
 _RANKED = {
     word: (role, rank)
     for role, lines in ROLES.items()
@@ -81,9 +84,8 @@ def key(heading: str | None) -> str:
 
 def role_of(heading: str | None) -> tuple[str, int] | None:
     """The role that a heading stands for, and its rank among that role's headings."""
-    plain = _RANKED.get(
-        key(re.sub(r"\s[(\[][^(\[]*$", "", heading or ""))
-    )  # Cost (lower is better)
+    without_remark = re.sub(r"\s[(\[][^(\[]*$", "", heading or "")  # Cost (lower is better)
+    plain = _RANKED.get(key(without_remark))
     return _RANKED.get(key(heading)) or (plain if plain and plain[0] == "f" else None)
 
 
@@ -101,7 +103,7 @@ def roles(headings: Sequence[str], chosen: Mapping[str, str], name: str) -> dict
     if sum(len(key(h)) > 1 and not role_of(h) for h in headings) > 1:
         letters -= SETTINGS
     lettered = not {"optimizer", "problem"} <= present and not (
-        letters <= {"d", "f", "x"} or letters <= {"d", "y"}
+        letters <= {"d", "f", "g", "h", "x"} or letters <= {"d", "y"}
     )
     found = {role: column for role, column in given.items() if column is not None}
     for role, ranked in offers.items():

@@ -9,7 +9,7 @@ from evoref.formats.messages import refuse_first, some
 from evoref.formats.options import Options
 from evoref.formats.tables import headings, wide
 from evoref.formats.tables.grid import NoTable, Table
-from evoref.formats.tables.headings import INDEX, MEANS, STATISTICS, key
+from evoref.formats.tables.headings import CONSTRAINT, FRAME_INDEX, INDEX, MEANS, STATISTICS, key
 
 _RUN = re.compile(r"(?:run|r|rep|trial|seed)?([0-9]{1,9})")
 _PROBLEM = re.compile(r"(?:cec[0-9]*|bbob)?(?:f|g|c|rc|p|function|problem)[0-9]+(?:d[0-9]+)?")
@@ -30,82 +30,130 @@ def _are_problems(keys: list[str]) -> bool:
 
 @dataclass
 class Layout:
+    """What each column of a table is for. Columns are known by their position."""
+
     table: Table
     options: Options
     roles: dict[str, int]
     values: list[int] = field(default_factory=list)  # the columns that hold results
     across: str | None = None  # the role that their headings play, in a wide table
+    constraints: dict[int, str] = field(default_factory=dict)  # the kind of each such column
     notes: list[str] = field(default_factory=list)
 
     def note(self, text: str) -> None:
         self.notes.append(f"{self.table.name}: {text}")
 
+    def key(self, column: int) -> str:
+        return key(self.table.headings[column])
+
+    def columns_of(self, *roles: str) -> list[str]:
+        """The names in `table.body` of the columns with these roles, as far as there are any."""
+        return [str(self.roles[role]) for role in roles if role in self.roles]
+
     def others(self) -> list[int]:
-        taken = {*self.roles.values(), *self.values}
+        taken = {*self.roles.values(), *self.values, *self.constraints}
         return [i for i in range(len(self.table.headings)) if i not in taken]
 
     def find_values(self) -> None:
-        table, roles = self.table, self.roles
-        keys = [key(heading) for heading in table.headings]
+        """Settle `values` and `across`, and the roles that follow from them."""
         self.refuse_overflow()
-        if "problem" not in roles and "instance" in roles:
-            roles["problem"] = roles.pop("instance")
-        named = [
-            i
-            for i in self.others()
-            if (keys[i] or table.headings[i].strip("#"))
-            and not (keys[i] and INDEX.fullmatch(keys[i]))
-            and keys[i] not in STATISTICS
-            and (self.options.across or len(keys[i]) < 2 or not headings.role_of(table.headings[i]))
-        ]
-        numeric = [i for i in named if table.is_numeric(i)]
+        if "problem" not in self.roles and "instance" in self.roles:
+            self.roles["problem"] = self.roles.pop("instance")
+        named = [i for i in self.others() if self.may_be_name(i)]
+        numeric = [i for i in named if self.table.is_numeric(i)]
         if len(numeric) > 2 and numeric[0] == 0 and self.counts_rows(0):
             numeric.remove(0)
-        heads_rows = "f" in roles and len(numeric) > 1 and not table.is_numeric(roles["f"])
-        if heads_rows or (roles == {"f": 0} and len(numeric) > 1 and self.counts_rows(0)):
-            roles.setdefault("problem", roles.pop("f"))  # "F" or "Fun" above F1, F2, ...
-        both = {"optimizer", "problem"} <= roles.keys()
-        as_runs = _are_runs([keys[i] for i in numeric])
-        a_statistic = "f" in roles and keys[roles["f"]] in STATISTICS
-        if self.options.across or (a_statistic and len(numeric) > 1 and (as_runs or not both)):
+        self.settle_f(numeric)
+        if "f" in self.roles:
+            self.values = [self.roles["f"]]
+            self.refuse_rival_results(numeric)
+            self.refuse_unknown_labels([i for i in named if i not in numeric])
+        else:
+            self.find_wide_values(numeric)
+            self.find_row_labels()
+
+    def may_be_name(self, column: int) -> bool:
+        """Whether a heading could name an optimiser, a problem or a run."""
+        heading, word = self.table.headings[column], self.key(column)
+        if not word:
+            return bool(heading.strip("#"))
+        has_role = len(word) > 1 and headings.role_of(heading) and not self.options.across
+        return not (has_role or INDEX.fullmatch(word) or word in STATISTICS)
+
+    def settle_f(self, numeric: list[int]) -> None:
+        """Take the role f from a column that only seemed to have it, or give it to the only one."""
+        table, roles, several = self.table, self.roles, len(numeric) > 1
+        if "f" in roles and several and self.f_heads_rows():
+            roles.setdefault("problem", roles.pop("f"))
+        names_both = set(CELL) <= roles.keys()
+        as_runs = _are_runs(list(map(self.key, numeric)))
+        a_statistic = "f" in roles and self.key(roles["f"]) in STATISTICS
+        if self.options.across or (a_statistic and several and (as_runs or not names_both)):
             roles.pop("f", None)
-        if "f" not in roles and both and len(numeric) == 1 and not as_runs:
+        if "f" not in roles and names_both and len(numeric) == 1 and not as_runs:
             roles["f"] = numeric[0]
             self.note(f"the column {table.headings[numeric[0]]!r} is taken as the result.")
-        if "f" in roles:
-            is_chosen = any(headings.role_of(r) == ("f", 0) for r in self.options.columns or {})
-            if "optimizer" not in roles and len(numeric) > 1 and not is_chosen:
-                heading = table.headings[roles["f"]]
-                raise EvorefError(
-                    f'{table.name}: if {heading!r} holds the results, give --column "f={heading}". '
-                    f"If {some(repr(table.headings[i]) for i in numeric)} do, give --across "
-                    "optimizers."
-                )
-            self.values = [roles["f"]]
-            self.refuse_unknown_labels([i for i in named if i not in numeric])
-            return
-        if not numeric or (both and not as_runs and not self.options.across):
-            raise (EvorefError if numeric or both else NoTable)(
-                f"{table.name}: no column holds the results, as far as the headings tell "
-                f"({some(map(repr, table.headings), 12)}). Name it with --column f=HEADING."
-                + " If each holds a run, give --across runs."
-                * (len(numeric) > 1)
+
+    def f_heads_rows(self) -> bool:
+        """Whether "F" or "Fun" stands above F1, F2, ... or above 1, 2, 3."""
+        is_number = self.roles == {"f": 0} and self.counts_rows(0)
+        return is_number or not self.table.is_numeric(self.roles["f"])
+
+    def refuse_rival_results(self, numeric: list[int]) -> None:
+        """In Function,fmin,DE,PSO the results may be under fmin, or under DE and PSO."""
+        table = self.table
+        rivals = [table.headings[i] for i in numeric if not CONSTRAINT.fullmatch(table.headings[i])]
+        is_chosen = any(headings.role_of(r) == ("f", 0) for r in self.options.columns or {})
+        if "optimizer" not in self.roles and len(rivals) > 1 and not is_chosen:
+            heading = table.headings[self.roles["f"]]
+            raise EvorefError(
+                f'{table.name}: if {heading!r} holds the results, give --column "f={heading}". '
+                f"If {some(map(repr, rivals))} do, give --across optimizers."
             )
-        self.values = numeric = wide.results(table, numeric)
-        keys = [key(heading) for heading in table.headings]
-        if self.options.across:
-            self.across = self.options.across.removesuffix("s")
+
+    def find_wide_values(self, numeric: list[int]) -> None:
+        table, roles, stated = self.table, self.roles, self.options.across
+        names_both = set(CELL) <= roles.keys()
+        as_runs = _are_runs(list(map(self.key, numeric)))
+        if not numeric or (names_both and not as_runs and not stated):
+            runs = " If each holds a run, give --across runs." if len(numeric) > 1 else ""
+            raise (EvorefError if numeric or names_both else NoTable)(
+                f"{table.name}: no column holds the results, as far as the headings tell "
+                f"({some(map(repr, table.headings), 12)}). Name it with --column f=HEADING.{runs}"
+            )
+        if not stated and self.options.constraints != "none":
+            wide.refuse_constraints(table, numeric)
+        self.values = wide.results(table, numeric)
+        if stated:
+            self.across = stated.removesuffix("s")
         elif as_runs and "run" not in roles:
             self.across = "run"
         elif "optimizer" in roles or (
-            "problem" not in roles and _are_problems([keys[i] for i in numeric])
+            "problem" not in roles and _are_problems(list(map(self.key, self.values)))
         ):
             self.across = "problem"
         else:
             self.across = "optimizer"
             if "problem" not in roles:
                 self.note("its columns are taken as optimisers (or: --across problems).")
-        self.find_row_labels()
+
+    def refuse_unclear_numbering(self, title: str) -> None:
+        """Under "No." papers number their problems, and spreadsheets their runs."""
+        stated = {*self.roles, *(self.options.columns or {})}
+        settled = stated & {"problem", "run", "seed"}
+        if settled or self.across == "problem" or _are_problems([key(title)]):
+            return
+        for i in self.others():
+            heading, word, cells = self.table.headings[i], self.key(i), self.table.body[str(i)]
+            if not heading or FRAME_INDEX.fullmatch(word) or not self.table.is_numeric(i):
+                continue
+            numbers_rows = INDEX.fullmatch(word) or (self.across and i == 0 and self.counts_rows(0))
+            if numbers_rows and (self.across or cells.is_duplicated().any()):
+                raise EvorefError(
+                    f"{self.table.name}: the column {heading!r} may number problems or runs. If it "
+                    f'numbers problems, give --column "problem={heading}". If the table is about '
+                    "one problem, give --column problem=."
+                )
 
     def counts_rows(self, column: int) -> bool:
         """Whether a column starts 1, 2, 3 or 0, 1, 2."""
@@ -144,9 +192,9 @@ class Layout:
                 f"{table.name} has the column {table.headings[roles[self.across]]!r}, so its "
                 f"other columns cannot be {self.across}s. Leave out --across, or choose another."
             )
-        for role in {"violation", "feasible"} & roles.keys():
+        if columns := [roles[r] for r in ("violation", "feasible", "violated") if r in roles]:
             raise EvorefError(
-                f"{table.name}: {table.headings[roles[role]]!r} cannot hold for several results "
+                f"{table.name}: {table.headings[columns[0]]!r} cannot hold for several results "
                 "in one row. Give each run a row of its own, or rename the column."
             )
         for role in ("seconds", "status", "message", "x"):  # each is about a single run
@@ -159,7 +207,7 @@ class Layout:
                 roles[lacking.pop(0)] = i
 
     def statistic_words(self, column: int) -> dict[str, str]:
-        """The column's words, if it says which statistic a row holds."""
+        """The column's words with their keys, if it says which statistic a row holds."""
         cells = self.table.body[str(column)].drop_nulls()
         keys = {word: key(word) for word in cells.unique(maintain_order=True).head(50)}
         known = STATISTICS & set(keys.values())

@@ -3,24 +3,21 @@
 import polars as pl
 
 from evoref.errors import EvorefError
+from evoref.formats.contract import CELL
 from evoref.formats.messages import some
-from evoref.formats.tables.headings import INDEX, key
+from evoref.formats.tables.headings import INDEX
 from evoref.formats.tables.layout import Layout
 
-_NAMES = ("optimizer", "problem", "dim", "instance")
 _FEW = 6  # a column with more values, each once, may be the runs' own names
 
 
 def refuse_mixtures(layout: Layout) -> None:
     if layout.roles.keys() & {"run", "seed"} or "run" in (layout.options.columns or {}):
         return
-    names = [str(layout.roles[role]) for role in _NAMES if role in layout.roles]
-    cell = pl.struct(pl.lit(0).alias("all"), *names)
+    cell = pl.struct(pl.lit(0).alias("all"), *layout.columns_of(*CELL, "dim", "instance"))
     body = layout.table.body.with_columns(cell=cell)
     for column in layout.others():
-        is_index = INDEX.fullmatch(
-            key(layout.table.headings[column])
-        )  # it restarts in joined frames
+        is_index = INDEX.fullmatch(layout.key(column))  # it restarts in joined frames
         if not (is_index and layout.table.is_numeric(column)):
             _refuse_factor(layout, body.select("cell", level=str(column)), column)
     if layout.across:

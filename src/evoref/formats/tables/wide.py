@@ -4,21 +4,29 @@ import re
 from collections import defaultdict
 
 from evoref.errors import EvorefError
+from evoref.formats.messages import some
 from evoref.formats.tables.grid import Table
-from evoref.formats.tables.headings import MEANS, SETTINGS, STATISTICS, key, role_of
+from evoref.formats.tables.headings import CONSTRAINT, MEANS, SETTINGS, STATISTICS, key, role_of
 
 _WORD_LAST = re.compile(r"(?P<name>.+?)[\s_.(\[-]+(?P<word>[^\W\d_]+)[.)\]]*")
 _WORD_FIRST = re.compile(r"(?P<word>[^\W\d_]+)[\s_.-]+(?P<name>.+)")
 _VARIANTS = {"best", "min", "step", "gen", "instance", "x", "d"}  # as in DE-best
-_MAY_BE_VARIANTS = {
-    *_VARIANTS,
-    *MEANS,
-    "worst",
-    "max",
-    "rank",
-    "sum",
-    "var",
-}  # GA-rank, if no other name has it
+# As in GA-rank, if no other name has such a word.
+_MAY_BE_VARIANTS = {*_VARIANTS, *MEANS, "worst", "max", "rank", "sum", "var"}
+_CONSTRAINT = re.compile(rf"(.+[ _])?({CONSTRAINT.pattern})")  # also with a name, as in DE_g1
+
+
+def refuse_constraints(table: Table, numeric: list[int]) -> None:
+    """In Weight,g1,g2 or DE_f,DE_g1, the constraints must not become problems or optimisers."""
+    names = [table.headings[i] for i in numeric]
+    found = list(filter(_CONSTRAINT.fullmatch, names))
+    has_best = any(key(heading) in ("best", "min", "minimum") for heading in table.headings)
+    if found and (len(found) < len(names) or has_best):
+        raise EvorefError(
+            f"{table.name}: if {some(map(repr, found))} hold constraints, give each run a row of "
+            "its own and name the result's column with --column f=HEADING. If they hold results, "
+            "give --constraints none."
+        )
 
 
 def results(table: Table, numeric: list[int]) -> list[int]:
