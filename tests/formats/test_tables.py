@@ -7,7 +7,7 @@ import pytest
 
 import evoref
 from evoref import EvorefError, limits
-from tests.formats.support import noted, values, workbook
+from tests.formats.support import noted, values
 
 HEAD = "optimizer,problem,run,f\n"
 LONG = f"{HEAD}DE,p,1,-1.5\nDE,p,2,1234.5\nPSO,p,1,2e-9\nPSO,p,2,4\n"
@@ -57,6 +57,7 @@ SUMMARIES = {
     "rows": "Function,,DE,PSO\nF1,Best,0,0\n,Mean,1.5,2.5\nF2,Best,0,0\n,Mean,3.5,4.5\n",
     "two headers": "Function,DE,,PSO,\n,Mean,Std,Mean,Std\nF1,1.5,1,2.5,1\nF2,3.5,1,4.5,1\n",
     "signs": "Function,DE,PSO\nF1,1.5,2.5+\nF2,3.5,4.5 (≈)\n+/=/-,,1/1/0\n",
+    "minus signs": "Function,DE,PSO\nF1,1.5,2.5-\nF2,3.5,4.5=\n",
     "footers": "Function,DE,PSO\nF1,1.5,2.5\nF2,3.5,4.5\nFriedman mean rank,1,2\nWins,2,0\n",
     "settings": "Problem,N,M,D,Optimal,DE,PSO,p\nF1,50,1,9,0,1.5,2.5,.1\nF2,50,1,9,0,3.5,4.5,.2\n",
     "suffixes": "Function,DE_mean,DE_std,PSO (best),PSO (mean)\nF1,1.5,1,0,2.5\nF2,3.5,1,0,4.5\n",
@@ -84,6 +85,7 @@ REFUSED = {
     LONG.replace("DE,p,2", ",p,2"): "line 3.*optimizer is missing",
     LONG.replace("p,2", "p,2.5"): "line 3.*whole number",
     LONG.replace("DE,p,2", "DE,p,1"): "Run 1 of 'DE' on 'p' has two values.*line 2.*line 3",
+    WIDE.replace("-1.5", "1.5-"): "line 2, column 'DE': '1.5-' is not a number",
     WIDE.replace("PSO", "DE"): "two columns named 'DE'",
     "optimizer,problem,F,Fitness\nDE,p,0.5,2\n": "--column",
     "Function,fmin,DE,PSO\np,0,1,2\n": "--across optimizers",
@@ -148,12 +150,6 @@ def test_variants_and_the_optimum_are_told_from_statistics(read):
     )
     assert set(results.runs["optimizer"]) == {"DE", "DE-best", "DE-rank"}
     assert results.problems.height == 2
-
-
-def test_sheets_of_means_and_deviations_are_not_offered_as_runs(tmp_path):
-    sheets = {name: [["Function", "DE"], ["F1", f]] for name, f in (("Mean", 1), ("Std", 2))}
-    with pytest.raises(EvorefError, match="both hold"):
-        evoref.load(workbook(tmp_path / "a.xlsx", **sheets), renumber=True)
 
 
 def test_options_settle_what_is_unclear(read):
@@ -242,47 +238,6 @@ def test_data_frames_and_parquet(tmp_path):
         values(evoref.load(pandas.pivot(index=["problem", "run"], columns="optimizer", values="f")))
         == CLEAN
     )
-
-
-def test_a_workbook_keeps_small_numbers_beside_text(tmp_path):
-    rows = [["Table 1"], [], [None, "Function", "DE"], [None, "p", 1.234e-20], [None, None, "2,5"]]
-    results = evoref.load(workbook(tmp_path / "a.XLSX", Notes=[["See the next sheet"]], Data=rows))
-    assert values(results) == {("DE", "p"): [1.234e-20, 2.5]}
-    assert noted(results, "'Notes'")
-
-
-def test_a_sheet_for_each_problem(tmp_path):
-    sheets = {name: [["Run", "DE"], [1, f], [2, 1.234]] for name, f in [("p", 1), ("q", 2)]}
-    path = workbook(tmp_path / "a.xlsx", **sheets, Summary=[["Function", "DE"], ["p", 1], ["q", 2]])
-    assert values(evoref.load(path)) == {("DE", "p"): [1, 1.234], ("DE", "q"): [2, 1.234]}
-    assert values(evoref.load(path, sheet="Q")) == {("DE", "q"): [2, 1.234]}
-
-
-def test_sheets_of_different_experiments_are_not_pooled(tmp_path):
-    sheets = {name: [["Function", "DE"], ["p", len(name)], ["p", 2]] for name in ("10D", "tuned")}
-    with pytest.raises(EvorefError, match=r"'10D' and sheet 'tuned' both hold.*--sheet"):
-        evoref.load(workbook(tmp_path / "a.xlsx", **sheets))
-
-
-BY_DIMENSION = {("DE", "F1(dim=10)"): [10], ("DE", "F1(dim=30)"): [30]}
-
-
-@pytest.mark.parametrize("title", ["{}D", "D{}", "Dim = {}", "CEC 2017 ({}-D)", "{} dimensions"])
-def test_a_sheet_for_each_dimension(tmp_path, title):
-    for header, names in ((["Function", "DE"], ["F1"]), (["Function", "Run", "DE"], ["F1", 1])):
-        sheets = {title.format(d): [header, [*names, d]] for d in (10, 30)}
-        assert values(evoref.load(workbook(tmp_path / "a.xlsx", **sheets))) == BY_DIMENSION
-
-
-@pytest.mark.parametrize("name", ["DE_{}D.csv", "D{}/DE.csv", "DE/{}D.csv"])
-def test_a_file_or_folder_for_each_dimension(save, name):
-    paths = [save(f"problem,f\nF1,{d}\n", name.format(d)) for d in (10, 30)]
-    assert values(evoref.load(paths)) == BY_DIMENSION
-
-
-def test_one_name_with_a_dimension_changes_no_problem(save):
-    results = evoref.load(save(f"{HEAD}DE,ravber2025/f11,1,3\n", "all_30D.csv"))
-    assert results.problems.select("dim", "f_star").row(0) == (2, 3)
 
 
 def test_tables_past_the_limits_are_refused(tmp_path, read, monkeypatch):

@@ -44,7 +44,8 @@ def find(layout: Layout) -> dict[int, str]:
         heading = table.headings[next(iter(kinds))]
         raise EvorefError(
             f"{table.name}: if {heading!r} tells which runs are feasible, give its role with "
-            f'--column "violation={heading}" or --column "feasible={heading}". {_NONE}'
+            f'--column "violation={heading}" (0 where feasible) or --column "feasible={heading}" '
+            f"(true where feasible). {_NONE}"
         )
     unclear = [i for i, kind in values.items() if _is_unclear(layout, i, kind)]
     if unclear and not stated:
@@ -57,7 +58,7 @@ def _kind(layout: Layout, column: int) -> str | None:
     kind = next((kind for kind, pattern in _KINDS.items() if re.fullmatch(pattern, word)), None)
     if kind is None:
         return None
-    if not (layout.table.is_numeric(column) or text.str.starts_with("[").any()):
+    if not text.str.contains(rf"(?i){numbers.LOOKS_NUMERIC}|^\[|^[+-]?inf(inity)?$").any():
         return "hint" if text.str.to_lowercase().is_in(_VERDICTS).any() else None
     may_be_setting = kind == "hint" or word in ("c1", "c2")  # PSO's coefficients
     return None if may_be_setting and _is_setting(layout, column) else kind

@@ -16,6 +16,7 @@ from evoref.formats.tables.origin import Origin
 _SIGN = r"(\(?[-+=≈~−–]\)?|[*†‡])"  # a paper's verdict
 # 1.5 ± 0.2, 1.5 (0.2) + or 1.5 +
 _SPREAD = rf"([0-9])\s*((±|\+/-|\+-).*|\([0-9.,eE+−-]+\)\s*{_SIGN}?|{_SIGN})$"
+_TRAILING_MINUS = r"^[0-9.,]+-$"  # with no other verdict in the table, 3.5- may be -3.5
 
 
 def read(cells: pl.DataFrame, origin: Origin, options: Options) -> Found:
@@ -122,7 +123,8 @@ def _with_results(layout: Layout, rows: pl.DataFrame) -> pl.DataFrame:
         twice = next(name for name in names if names.count(name) > 1)
         raise EvorefError(f"{table.name} has two columns named {twice!r}. Rename one.")
     cells = table.stacked(layout.values)
-    if cells["text"].str.contains(_SPREAD).any():
+    marked = cells["text"].filter(cells["text"].str.contains(_SPREAD))
+    if not marked.str.contains(_TRAILING_MINUS).all():
         cells, table.means = cells.with_columns(pl.col("text").str.replace(_SPREAD, "$1")), True
     rows = rows[pl.int_range(cells.height, eager=True) % rows.height]
     rows = rows.with_columns(f=numbers.parse(cells, layout.options.decimal))
