@@ -5,6 +5,8 @@ import math
 import polars as pl
 import xlsxwriter
 
+from evoref.formats import exporting
+from evoref.formats.registry import formats
 from evoref.results import schema
 from evoref.results.tables import Results
 
@@ -72,3 +74,30 @@ def study(labels=("a", "b")):
         pl.DataFrame(problems, schema.PROBLEMS),
         {"study": {"protocol": "cec2006"}},
     )
+
+
+def coco(folder):
+    folder.mkdir()
+    (folder / "a.info").write_text(
+        "suite = 'bbob-constrained', funcId = 1, DIM = 2, algId = 'a'\n%\na.dat, 1:9|1, 2:5|2"
+    )
+    (folder / "a.dat").write_text(
+        "% Fopt (1.0)\n1 1 8 9 00\n9 9 0.5 0 09\n% Fopt (2.0)\n5 5 2 4 00\n"
+    )
+
+
+# How to make a source in each format that evoref cannot write.
+READ_ONLY = {"coco": coco, "parquet": lambda path: study().runs.write_parquet(path)}
+
+
+def export(results, folder, name):
+    exporting.write(results, folder / f"out.{name}", name, overwrite=False)
+    return folder / f"out.{name}"
+
+
+def sample(name, folder):
+    """A good source in this format."""
+    if formats()[name].write:
+        return export(study(["a"]), folder, name)
+    READ_ONLY[name](folder / f"out.{name}")
+    return folder / f"out.{name}"

@@ -3,22 +3,19 @@
 import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
+from typer.testing import CliRunner
 
 import evoref
 from evoref import EvorefError, limits
-from evoref.formats import companion, exporting, files
+from evoref.cli import app
+from evoref.formats import companion, files
 from evoref.formats.options import Options
 from evoref.formats.registry import formats
 from evoref.results import schema
-from tests.formats.support import LABELS, noted, study, values
+from tests.formats.support import LABELS, export, noted, sample, study, values
 
 WRITABLE = [name for name, form in formats().items() if form.write]
 each_writable = pytest.mark.parametrize("name", WRITABLE)
-
-
-def export(results, folder, name):
-    exporting.write(results, folder / f"out.{name}", name, overwrite=False)
-    return folder / f"out.{name}"
 
 
 @each_writable
@@ -86,11 +83,21 @@ def test_nothing_of_the_user_is_replaced(name, tmp_path):
     assert [path for path in tmp_path.rglob("*") if path.is_file()] == [mine]
 
 
+@each_writable
+def test_the_command_writes_it_under_a_name_that_loads_again(name, tmp_path):
+    source, out = export(study(), tmp_path, "csv"), tmp_path / "b.dat"
+    done = CliRunner().invoke(app, ["export", str(source), "--to", name, "--out", str(out)])
+    if done.exit_code:
+        assert f"ends in .{name}" in str(done.exception)
+    else:
+        assert_frame_equal(evoref.load(out).runs, study().runs)
+    assert bool(done.exit_code) == (name != "csv" and not formats()[name].folder)
+
+
 @pytest.mark.parametrize("name", formats())
 def test_a_file_past_the_limit_is_refused_unread(name, tmp_path):
-    candidates = ["a.csv", "a.xlsx", "a.parquet", "a_pD2.txt", "a_1_10.txt", "a.info"]
-    candidates.append("IOHprofiler_f1_a.json")
-    path = next(filter(formats()[name].claims, (tmp_path / each for each in candidates)))
+    sample(name, tmp_path)
+    path = next(filter(formats()[name].claims, files.under(tmp_path)))
     with path.open("wb") as file:
         file.truncate(limits.FILE_BYTES + 1)  # sparse
     with pytest.raises(EvorefError, match="limit for one file"):

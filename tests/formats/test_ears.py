@@ -66,3 +66,10 @@ def test_a_bad_line_is_named_and_other_files_are_noted(save):
     assert noted(evoref.load(folder), "readme.txt")
     with pytest.raises(EvorefError, match=r"PSO_pD2.txt, line 2: 'oops'"):
         evoref.load(save("1\noops\n", "PSO_pD2.txt").parent)
+
+
+def test_files_without_a_dimension_are_read_when_the_format_is_named(save):
+    folder = save("1\n2\n", "DE_p.txt").parent
+    assert values(evoref.load(folder, format="ears")) == {("DE", "p"): [1, 2]}
+    with pytest.raises(EvorefError, match="no results"):
+        evoref.load(folder)

@@ -58,6 +58,14 @@ def test_overwrite_replaces_a_file_but_never_a_folder(tmp_path):
         evoref.export(study(), tmp_path, "ears", overwrite=True)
 
 
+def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path / "home"))
+    assert evoref.export(study(), "~/a.csv") == tmp_path / "home/a.csv"
+    assert [path.name for path in tmp_path.iterdir()] == ["home"]
+
+
 def test_cec_matrices_hold_errors_at_the_checkpoints(tmp_path):
     folder = evoref.export(study(), tmp_path / "out", "cec")
     column = [float(line.split()[0]) for line in (folder / "a_1_2.txt").read_text().splitlines()]

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 
 import evoref
 from evoref import EvorefError
-from evoref.formats import companion, exporting, files, numbers
+from evoref.formats import companion, files, numbers
 from evoref.formats.registry import formats
 from evoref.results import schema
-from tests.formats.support import study
+from tests.formats.support import export, sample, study
 
 SCALE = int(os.environ.get("EVOREF_FUZZ", 1))  # for a longer search
 
@@ -31,11 +31,6 @@ def seeded(examples):
 WORDS = "optimizer problem run f seed dim violation feasible evaluations Mean Std Error x group DE"
 WORDS += ' F1 1 2 3 0 -1 1.5 1,234 1e999 nan true 99999999999999999999 " # ± ravber2025/f1 budget'
 words = st.sampled_from([*WORDS.split(), "", "", " ", "\0", "null", "[]", "\n", "%", "-"])
-COCO = {
-    "a.info": "suite = 'bbob-constrained', funcId = 1, DIM = 2, algId = 'a'\n%\n"
-    "a.dat, 1:9|1, 2:5|2",
-    "a.dat": "% Fopt (1.0)\n1 1 8 9 00\n9 9 0.5 0 09\n% Fopt (2.0)\n5 5 2 4 00\n",
-}
 
 
 def assert_sound_or_refused(source):
@@ -67,15 +62,8 @@ def test_any_grid_of_words(save, data, width, separator):
 
 
 @pytest.mark.parametrize("name", formats())
-def test_any_damage_to_a_good_source(name, tmp_path, save):
-    source = tmp_path / f"out.{name}"
-    if formats()[name].write:
-        exporting.write(study(["a"]), source, name, overwrite=False)
-    elif name == "parquet":
-        study().runs.write_parquet(source)
-    else:
-        for file, text in COCO.items():
-            save(text, f"{source.name}/{file}")
+def test_any_damage_to_a_good_source(name, tmp_path):
+    source = sample(name, tmp_path)
     evoref.load(source)
     paths = [path for path in files.under(tmp_path) if path.name != companion.NAMES]
 
@@ -115,6 +103,5 @@ def test_a_number_is_read_exactly_or_refused(floats, mark, stated):
 @given(labels=st.lists(st.text(min_size=1, max_size=6), min_size=1, max_size=8, unique=True))
 @pytest.mark.parametrize("name", ["csv", "xlsx", "ears"])
 def test_any_label_survives_an_export(name, labels, tmp_path_factory):
-    path = tmp_path_factory.mktemp("labels") / f"out.{name}"
-    exporting.write(study(labels), path, name, overwrite=False)
+    path = export(study(labels), tmp_path_factory.mktemp("labels"), name)
     assert evoref.load(path).runs["optimizer"].unique(maintain_order=True).to_list() == labels

@@ -109,7 +109,7 @@ def _load(
         str | None, _option("--encoding", "NAME", "A table's encoding, if it is not UTF-8.")
     ] = None,
     source_format: Annotated[
-        str | None, _option("--from", "FORMAT", "csv, xlsx, ears, ioh, coco or cec, if unclear.")
+        str | None, _option("--from", "FORMAT", "Such as csv or ears, if the name misleads.")
     ] = None,
 ) -> "Results":
     from evoref.formats.loading import load
@@ -148,13 +148,13 @@ def _role(text: str) -> tuple[str, str]:
 
 def by_problem(flag: str, texts: list[str]) -> float | dict[str, float] | None:
     """The values of an option that takes one NUMBER, or PROBLEM=NUMBER several times."""
-    optima = {}
+    numbers = {}
     for text in texts:
         problem, _, number = text.rpartition("=")  # a problem's name may hold "=" too
         try:
-            optima[problem] = float(number)
+            numbers[problem] = float(number)
         except ValueError:
             raise EvorefError(f"{flag} takes NUMBER or PROBLEM=NUMBER, not {text!r}.") from None
-    if "" in optima and len(texts) > 1:
+    if "" in numbers and len(texts) > 1:
         raise EvorefError(f"Give {flag} one number for all problems, or PROBLEM=NUMBER for each.")
-    return optima.get("", optima or None)
+    return numbers.get("", numbers or None)

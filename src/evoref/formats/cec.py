@@ -87,15 +87,14 @@ class _Reader:
             f, used, budget = f[:-1], f[-1], budget or _BUDGETS_2022.get(dim)
             if not ((used >= 1) & (used < 2**62) & (used == np.floor(used))).all():
                 raise EvorefError(f"{path}: row 17 must hold each run's count of evaluations.")
-            at = (
-                np.floor(dim ** (np.arange(16) / 5 - 3) * budget + 1e-6) if budget and dim else None
-            )
+            if budget and dim:
+                at = np.floor(dim ** (np.arange(16) / 5 - 3) * budget + 1e-6)
         if at is not None and not self.options.budget:
             self.notes.append("CEC matrices are taken to have the competition's own budget.")
         self.notes.append("CEC matrices hold errors, so each optimum is 0 (or: --values raw).")
-        problem = f"F{function}(dim={dim})"
+        names = {"optimizer": optimizer, "problem": f"F{function}(dim={dim})", "file": str(path)}
         facts = {"is_error": self.options.values != "raw", "dim": dim or None, "budget": budget}
-        self._add(path, optimizer, problem, f, np.zeros_like(f), at, used, facts)
+        self._add(names | facts, f, np.zeros_like(f), at, used)
 
     def constrained(self, pair: dict[str, Path], optimizer: str, problem: str) -> None:
         f, violation = _matrix(pair["F"], self.options), _matrix(pair["CV"], self.options)
@@ -104,26 +103,26 @@ class _Reader:
         budget = self.options.budget
         at = budget * _PERCENT_2020 // 100 if budget and len(f) == 10 else None
         self.notes.append("Violations in CEC matrices are means over the constraints, not sums.")
-        self._add(pair["F"], optimizer, problem, f, violation, at, None, {})
+        names = {"optimizer": optimizer, "problem": problem, "file": str(pair["F"])}
+        self._add(names, f, violation, at)
 
     def _add(
         self,
-        path: Path,
-        optimizer: str,
-        problem: str,
+        shared: dict[str, Any],
         f: Matrix,
         violation: Matrix,
         at: NDArray[np.generic] | None,
-        used: Matrix | None,
-        facts: dict[str, Any],
+        used: Matrix | None = None,
     ) -> None:
+        """A run for each column. `at` is each row's evaluation, and `used` each run's last."""
         ids = len(self.rows) + np.arange(f.shape[1])
         for run in range(f.shape[1]):
             final = {"f": float(f[-1, run]), "violation": float(violation[-1, run])}
-            names = {"optimizer": optimizer, "problem": problem, "run": run + 1, "file": str(path)}
             evaluations = None if used is None else int(used[run])
             self.rows.append(
-                names | final | facts | {"evaluations": evaluations, "traced": at is not None}
+                shared
+                | final
+                | {"run": run + 1, "evaluations": evaluations, "traced": at is not None}
             )
         if at is None:
             self.notes.append("Where the checkpoints are not known, only the last row is read.")

@@ -78,5 +78,7 @@ class Format:
     # Writes to a path that does not exist yet. Returns notes on what other tools will miss.
     write: Callable[[Results, Path], list[str]] | None = None
     folder: bool = False  # a folder of files with one value a run, not a table of every column
+    # Which files of a folder are read when --from names the format, if more than it claims.
+    may_claim: Callable[[Path], bool] | None = None
     # The names that problems get in its files, where a label made safe will not do.
     problem_names: Callable[[pl.DataFrame], list[str]] | None = None

@@ -126,4 +126,11 @@ def _write(results: Results, folder: Path) -> list[str]:
     return notes
 
 
-FORMAT = Format(claims=_claims, read=_read, write=_write, folder=True, problem_names=_problem_names)
+FORMAT = Format(
+    claims=_claims,
+    read=_read,
+    write=_write,
+    folder=True,
+    may_claim=lambda path: bool(_UNSIZED.fullmatch(path.name)),
+    problem_names=_problem_names,
+)

@@ -13,8 +13,9 @@ from evoref.formats import companion, files, labels
 from evoref.formats.contract import CELL, Format
 from evoref.formats.loading import Source, load
 from evoref.formats.options import Options
-from evoref.formats.registry import formats
+from evoref.formats.registry import TEXT, formats
 from evoref.formats.tables.grid import SPACE
+from evoref.paths import expanded
 from evoref.results import schema
 from evoref.results.cells import csv_text
 from evoref.results.tables import Results
@@ -32,11 +33,12 @@ def export(
     """
     for note in write(load(source), Path(out), to, overwrite):
         warnings.warn(note, stacklevel=2)
-    return Path(out)
+    return expanded(out)
 
 
 def write(results: Results, out: Path, to: str | None, overwrite: bool) -> list[str]:
     """Export, and return notes on what other tools will miss. A failure leaves nothing behind."""
+    out = expanded(out)
     name, form = _format(to, out)
     if results.runs.is_empty():
         raise EvorefError("There are no runs to export.")
@@ -63,8 +65,8 @@ def _format(to: str | None, out: Path) -> tuple[str, Format]:
         raise EvorefError(f"Name the format with --to: {', '.join(writable)}.")
     if name not in writable:
         raise unknown("export format", to, writable)
-    claimed = [other for other, form in formats().items() if not form.folder and form.claims(out)]
-    if not writable[name].folder and claimed != [name] and (claimed or name == "xlsx"):
+    tables = (other for other, form in formats().items() if not form.folder and form.claims(out))
+    if not writable[name].folder and next(tables, TEXT) != name:  # or it would not load again
         raise EvorefError(f"A file in the format {name} needs a name that ends in .{name}.")
     return name, writable[name]
 

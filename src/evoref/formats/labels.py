@@ -53,9 +53,8 @@ def unify(rows: pl.DataFrame, notes: list[str]) -> pl.DataFrame:
     for role, other in (CELL[::-1], CELL):
         counts = rows.group_by(role, maintain_order=True).agg(pl.len(), pl.col("exact").all())
         alike = defaultdict(list)
-        for label, _, exact in counts.sort(
-            "exact", "len", descending=True, maintain_order=True
-        ).rows():
+        counts = counts.sort("exact", "len", descending=True, maintain_order=True)
+        for label, _, exact in counts.rows():
             alike[fold(label)].append((label, exact))
         spellings: dict[str, str] = {}
         for group in alike.values():

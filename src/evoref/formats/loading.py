@@ -14,13 +14,14 @@ from evoref.formats.assembly.results import assemble
 from evoref.formats.contract import Found
 from evoref.formats.messages import some
 from evoref.formats.options import Options
-from evoref.formats.registry import formats
+from evoref.formats.registry import TEXT, formats
 from evoref.formats.tables.origin import Origin
 from evoref.paths import expanded
 from evoref.results import store
 from evoref.results.tables import Results
 
 Source: TypeAlias = Any  # a path, a Polars or pandas frame, a `Results`, or a list of them
+_Batches: TypeAlias = dict[tuple[str, Path | None], list[Path]]  # by format and companion
 
 _ARCHIVES = (".zip", ".gz", ".tgz", ".tar", ".bz2", ".xz", ".7z", ".rar")
 
@@ -126,8 +127,16 @@ def _claimant(path: Path) -> str | None:
     return next((name for name, form in formats().items() if form.claims(path)), None)
 
 
+def _format_in_folder(path: Path, stated: str | None) -> str | None:
+    """The format of a file in a folder, or None if it is not to be read."""
+    if stated and (may_claim := formats()[stated].may_claim) and may_claim(path):
+        return stated
+    name = _claimant(path)
+    return name if stated in (None, name) else None
+
+
 def _read_files(paths: list[Path], options: Options) -> list[Found]:
-    batches: dict[tuple[str, Path | None], list[Path]] = defaultdict(list)
+    batches: _Batches = defaultdict(list)
     for path in paths:
         if path.suffix.lower() in _ARCHIVES:
             raise EvorefError(f"{path} is an archive. Unpack it, and give the folder.")
@@ -135,7 +144,7 @@ def _read_files(paths: list[Path], options: Options) -> list[Found]:
             if len(paths) == 1:
                 raise EvorefError(f"{path} only accompanies an export. Give the export itself.")
             continue
-        name = options.format or _claimant(path) or "csv"
+        name = options.format or _claimant(path) or TEXT
         extra = path.with_name(companion.NAME) if formats()[name].folder else companion.beside(path)
         batches[name, extra if os.path.isfile(extra) else None].append(path)
     return _read_batches(batches, options)
@@ -150,17 +159,15 @@ def _read_folder(folder: Path, options: Options) -> list[Found]:
         raise EvorefError(f"{folder} holds results folders. Name those to read: {some(studies)}.")
     exports = {path.parent: path for path in paths if path.name == companion.NAME}
     extras = {p: next((exports[f] for f in (p, *p.parents) if f in exports), None) for p in parents}
-    batches: dict[tuple[str, Path | None], list[Path]] = defaultdict(list)
+    batches: _Batches = defaultdict(list)
     tables, left = [], []
     for path in paths:
         if companion.is_one(path) or path.name == companion.NAMES:
             continue
-        name = _claimant(path)
-        if options.format == "ears" and path.suffix.lower() == ".txt" and "_" in path.stem:
-            name = "ears"
-        if name and options.format in (None, name) and formats()[name].folder:
+        name = _format_in_folder(path, options.format)
+        if name and formats()[name].folder:
             batches[name, extras[path.parent]].append(path)
-        elif name and options.format in (None, name):
+        elif name:
             tables.append(path)
         elif path.suffix.lower() == ".txt":
             left.append(path)
@@ -180,9 +187,7 @@ def _read_folder(folder: Path, options: Options) -> list[Found]:
     return found
 
 
-def _read_batches(
-    batches: dict[tuple[str, Path | None], list[Path]], options: Options
-) -> list[Found]:
+def _read_batches(batches: _Batches, options: Options) -> list[Found]:
     found = []
     for (name, extra), paths in batches.items():
         form = formats()[name]

@@ -7,6 +7,8 @@ from importlib import import_module
 from evoref import formats as package
 from evoref.formats.contract import Format
 
+TEXT = "csv"  # the format of a file that none claims
+
 
 @cache
 def formats() -> dict[str, Format]:

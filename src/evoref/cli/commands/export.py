@@ -16,7 +16,9 @@ def command(
     out: Annotated[Path, typer.Option(metavar="PATH", help="The file or new folder to write.")],
     to: Annotated[
         str | None,
-        typer.Option(metavar="FORMAT", help="csv, xlsx, ears, ioh or cec; else told from PATH."),
+        typer.Option(
+            metavar="FORMAT", help="Such as csv, xlsx, ears, ioh or cec. By default PATH's ending."
+        ),
     ] = None,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file.")] = False,
 ) -> None:

@@ -1,1 +1,1 @@
-"""From what the readers found to one set of results."""
+"""From what the readers found to one set of results. `results.assemble` lists the steps."""

@@ -31,9 +31,10 @@ def merge(rows: pl.DataFrame, renumber: bool, notes: list[str]) -> pl.DataFrame:
 
 
 def _from_one(rows: pl.DataFrame) -> pl.DataFrame:
-    return (
-        rows.with_columns(_run + (_run.min().over(CELL) == 0)) if rows["run"].min() == 0 else rows
-    )
+    """Runs that are counted from 0 are counted from 1."""
+    if rows["run"].min() != 0:
+        return rows
+    return rows.with_columns(_run + (_run.min().over(CELL) == 0))
 
 
 def _without_copies(rows: pl.DataFrame, renumber: bool, notes: list[str]) -> pl.DataFrame:

@@ -60,7 +60,8 @@ def assemble(sources: list[Found], options: Options, names: list[str]) -> Result
 def _stack(sources: list[Found], options: Options) -> pl.DataFrame:
     filled = [found for found in sources if found.rows.height]
     if not filled:
-        raise EvorefError("The sources hold no runs.")
+        notes = (note for found in sources for note in found.notes)
+        raise EvorefError(" ".join(["The sources hold no runs.", *notes]))
     files = {found.summary: found.rows["file"][0] for found in filled}
     if len(files) > 1:
         raise EvorefError(
