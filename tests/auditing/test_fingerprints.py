@@ -86,6 +86,28 @@ def test_a_changed_number_is_named_and_nothing_else(algorithm, name, value):
     assert case.estimates[name].low <= value <= case.estimates[name].high
 
 
+@pytest.mark.parametrize("base", ["best", "current_to_best"])
+def test_a_sticky_best_is_named_where_points_recur_and_untested_elsewhere(base):
+    claim = f"de(base={base}, cr=0.03, forced_gene=never)"
+    assert examined(claim, claim).estimates["best_rule"].value == "exact"
+    case = examined(claim.replace(")", ", best_rule=sticky)"), claim)
+    assert {name: f.observed for name, f in case.findings.items()} == {"best_rule": "sticky"}
+    unseen = examined(f"de(base={base}, best_rule=sticky)", f"de(base={base})")
+    assert not unseen.findings
+    assert "best_rule" in unseen.untested
+
+
+@pytest.mark.parametrize("size", [4, 6])
+@pytest.mark.parametrize(
+    "option", ["base=rand", "base=best", "base=current_to_best", "reevaluate=yes"]
+)
+def test_a_de_with_few_members_conforms(option, size):
+    """Its trials often share a mutant, or can be made of members in two ways."""
+    name = f"de({option}, population={size})"
+    case = examined(name, name)
+    assert (case.findings, case.no_grip) == ({}, None)
+
+
 def test_a_stall_test_may_count_an_unused_generation():
     def wasteful(task):
         task(plain.start(task, 30))

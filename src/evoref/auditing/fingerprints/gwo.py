@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-from evoref.auditing.inference import opening, repairs
+from evoref.auditing.inference import opening, reevaluation, repairs
 from evoref.auditing.inference.case import Case
 from evoref.auditing.inference.fit import DRAWS, check_fit, flaw, ranks
 from evoref.auditing.inference.replay import Values, name_options
@@ -30,6 +30,7 @@ def examine(case: Case) -> None:
     bench = case.bench
     n = opening.see_population(case, bench.dimension(1500))
     opening.check_start(case, n, 100)
+    reevaluation.require_stored_values(case, n)
     answers = drift(case.rng, n, 8)
     best = np.argsort(answers[:n])[:3]  # last and improving, or `scan` could equal `best`
     answers[:n] = np.append(np.delete(answers[:n], best), answers[best[::-1]])

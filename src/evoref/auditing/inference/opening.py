@@ -1,4 +1,4 @@
-"""How a run opens: set-up calls, the initial population, and members evaluated again."""
+"""How a run opens: set-up calls and the initial population."""
 
 import numpy as np
 
@@ -33,13 +33,13 @@ def initial_points(case: Case, dim: int) -> int:
         evidence = f"The second point is already made from the first ({tape})."
         case.misfit("lineage", "an initial population", "a single starting point", evidence)
         raise NoGrip(evidence)
-    idle = 0
-    while (
-        bench.repeatable and idle < min(3, size - 2) and not _first_answer_counts(case, size - idle)
-    ):
-        bench.skip = idle = idle + 1
-    if idle == 3:  # no answer counts, so these are no set-up calls
-        bench.skip = idle = 0
+    idle, known = 0, bench.skip
+    for tried in range(min(3, size - 2) if bench.repeatable else 0):
+        bench.skip = known + tried
+        if _first_answer_counts(case, size - tried):  # if none does, they are no set-up calls
+            idle = tried
+            break
+    bench.skip = known + idle
     report_set_up(case, idle)
     return size - idle
 
@@ -84,19 +84,3 @@ def check_start(case: Case, size: int, dim: int) -> None:
     expected, voids = "uniform", ["population"] if tape.outside.any() else []
     if check_fit(case, "init", expected, u, *groups, where=tape, voids=voids) and named:
         case.see("init", "uniform", f"The initial points are uniform, in no strata ({tape}).")
-
-
-def see_reevaluation(case: Case, size: int, dim: int) -> None:
-    """If members are evaluated again, later tapes leave those calls out."""
-    tape = case.bench.tape(cube(dim), freeze(5 * size), at_least=3 * size)
-    again = lineage.repeats(tape.x)[size:]
-    fresh = tape.x[size:][~again]
-    evidence = f"{again.mean():.0%} of the points after the initial ones are repeats ({tape})."
-    # Under `cr` near 0, a trial often equals its target, and the others nearly do.
-    changed = dim - lineage.shared(fresh[:20], tape.x[:size]).max(axis=1) if len(fresh) else [0]
-    moving = np.median(changed) > 3 or (len(fresh) and "cr" not in case.values)
-    if again.mean() > max(0.2, 1.5 / size) and moving:
-        case.bench.merge = True
-        case.see("reevaluate", "yes", evidence)
-    else:
-        case.see("reevaluate", "no", evidence)

@@ -32,9 +32,10 @@ class Bench:
     timeout: float = 60.0
     tally: Tally = field(default_factory=Tally)
     repeatable: bool = True  # the same seed gives the same tape, so twins can be used
-    # What a round of probes has learnt about the calls that must stay off its tapes: see `Probe`.
+    # What a round of probes has learnt, so that its tapes have the usual form: see `Probe`.
     skip: int = 0
     merge: bool = False
+    order: tuple[int, ...] = ()
 
     @classmethod
     def of(cls, optimizer: Optimizer, rng: np.random.Generator) -> "Bench":
@@ -43,7 +44,7 @@ class Bench:
 
     def fresh(self) -> "Bench":
         """For another round, which learns everything anew."""
-        return replace(self, skip=0, merge=False)
+        return replace(self, skip=0, merge=False, order=())
 
     def seed(self) -> int:
         return int(self.rng.integers(1, 2**31))
@@ -69,12 +70,13 @@ class Bench:
         at_least: int | None = None,
     ) -> Tape:
         """The points that these answers bring out. The budget is far off, unless `whole_run`."""
-        script = np.asarray(answers, float)
+        wanted = np.size(answers)
+        script = freeze(max(wanted, len(self.order)), answers)
         calls = len(script) * (6 if self.merge else 1) + self.skip
         budget = calls if whole_run else max(2 * calls, 15_000)
-        probe = Probe(*box, script, budget, calls, seed or self.seed(), None, self.skip, self.merge)
-        tape = self.play(probe)
-        if len(tape) < (len(script) if at_least is None else at_least):
+        probe = Probe(*box, script, budget, calls, seed or self.seed())
+        tape = self.play(replace(probe, skip=self.skip, merge=self.merge, order=self.order))
+        if len(tape) < max(wanted if at_least is None else at_least, len(self.order)):
             why = tape.message or "It stopped, or only repeated points."
             raise NoGrip(f"A probe got {len(tape):,} of {len(script):,} points ({tape}). {why}")
         if not np.isfinite(tape.x).all():
@@ -82,7 +84,7 @@ class Bench:
         inner = tape.x[:2][~tape.on_bounds[:2]]
         if len(inner) >= 10 and (inner.astype(np.float32) == inner).all():
             raise NoGrip("It works in single precision or on a grid, and the probes need doubles.")
-        return tape
+        return replace(tape, x=tape.x[:wanted], f=tape.f[:wanted])
 
     def dimension(self, wanted: int) -> int:
         """`wanted`, or 100 for an optimiser that cannot take so many."""

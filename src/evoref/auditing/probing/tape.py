@@ -49,6 +49,7 @@ class Probe:
     global_seed: int | None = None
     skip: int = 0  # set-up calls, which get a poor answer and stay off the tape
     merge: bool = False  # a point that is evaluated again gets its old answer, and stays off too
+    order: tuple[int, ...] = ()  # the places of the first calls, on the tape and among the answers
 
 
 @dataclass
@@ -110,7 +111,10 @@ class _Recorder:
         if self.calls <= self.probe.skip:
             return 10 * WORSE
         n = len(self.f)
-        if self.probe.merge and (earlier := self._earlier(x, n)) < n:
+        earlier = self._earlier(x, n) if self.probe.merge else n
+        if n < len(self.probe.order):
+            n = self.probe.order[n]
+        elif earlier < n:
             return self.f[earlier]
         if isinstance(self.answers, Bowl):
             value = self.answers(x, n)
@@ -161,10 +165,13 @@ def record(
         timeout=timeout,
     )
     returned_x, returned_f = _answer(outcome.returned, problem.dim)
+    x, f = np.array(recorder.x).reshape(-1, problem.dim), np.array(recorder.f)
+    first = np.argsort(probe.order[: len(f)])
+    x[: len(first)], f[: len(first)] = x[first], f[first]
     return Tape(
         probe,
-        np.array(recorder.x).reshape(-1, problem.dim),
-        np.array(recorder.f),
+        x,
+        f,
         outcome.status,
         (outcome.message or "").strip().rpartition("\n")[2],
         recorder.calls,

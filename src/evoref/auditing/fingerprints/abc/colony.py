@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evoref.auditing.inference import lineage, opening
+from evoref.auditing.inference import lineage, opening, reevaluation
 from evoref.auditing.inference.case import Case
 from evoref.auditing.probing.bench import NoGrip
 from evoref.auditing.probing.scripts import cube, freeze
@@ -33,9 +33,12 @@ class Colony(NamedTuple):
 def see_colony(case: Case) -> Colony:
     """`population`, `food_sources` and `coordinates`, from the first employed phase."""
     bench, dim = case.bench, case.bench.dimension(300)
+    reevaluation.put_members_first(case, dim)
     start = opening.initial_points(case, dim)
     opening.check_start(case, start, dim)
-    opening.see_reevaluation(case, start, dim)
+    reevaluation.see_reevaluation(case, start, dim)
+    if bench.merge:
+        _see_partner_by_gaps(case, start, dim)
     tape = bench.tape(cube(dim), freeze(2 * start + 2, np.geomspace(0.02, 60, start)))
     sources = lineage.nearest(tape.x[start:], tape.x[:start])
     size = next((k for k, source in enumerate(sources) if source != k), len(sources))
@@ -60,6 +63,20 @@ def see_colony(case: Case) -> Colony:
         raise NoGrip(said)
     case.see("coordinates", "all" if whole else "one", said)
     return Colony(start, size, whole, dim if whole else 12)
+
+
+def _see_partner_by_gaps(case: Case, start: int, dim: int) -> None:
+    """A candidate that equals its source stays off the tape, like the source evaluated again."""
+    visits = start // 2
+    for _ in range(20):  # `partner=any` leaves such a gap in 2 runs of 5
+        tape = case.bench.tape(cube(dim), freeze(start + visits, np.linspace(1, 2, start)))
+        jumps = np.diff(lineage.nearest(tape.x[start:], tape.x[:start]), prepend=-1)
+        if (jumps > 1).any() and (jumps == 1).mean() >= 0.5:
+            raise NoGrip(
+                "Some visits give no new point, as with partner=any, and cannot be told from "
+                f"sources that are evaluated again ({tape})."
+            )
+    case.see("partner", "other", f"In 20 runs, every first visit gave a new point ({tape}).")
 
 
 def first_cycle(case: Case, colony: Colony, answers: Vector, seed: int) -> tuple[Tape, list[int]]:

@@ -43,7 +43,7 @@ def see_steps(case: Case, colony: Colony) -> None:
         copies += (tape.x[start : start + len(sources)] == tape.x[sources]).all(axis=1).sum()
         visits += len(sources)
     said = f"{copies} of {visits:,} visits give their source back unchanged ({tape})."
-    if visits > 9 * size or copies:
+    if (visits > 9 * size or copies) and not case.bench.merge:  # which hides them
         case.see("partner", "any" if copies > 0.2 * visits / size else "other", said)
 
     s = _Steps(*map(np.hstack, zip(*runs, strict=True)))

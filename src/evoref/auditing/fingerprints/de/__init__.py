@@ -7,7 +7,7 @@ import numpy as np
 
 from evoref.auditing.fingerprints.de import crossover, mutation, selection
 from evoref.auditing.fingerprints.de.trials import WEIGHT, State, explained, replay
-from evoref.auditing.inference import lineage, opening
+from evoref.auditing.inference import lineage, opening, reevaluation
 from evoref.auditing.inference.case import Case
 from evoref.auditing.inference.replay import Values, name_options
 from evoref.auditing.probing.scripts import freeze, uneven
@@ -16,9 +16,10 @@ from evoref.auditing.probing.tape import Tape
 
 def examine(case: Case) -> None:
     dim = case.bench.dimension(400)
+    reevaluation.put_members_first(case, dim)
     n = opening.see_population(case, dim)
     opening.check_start(case, n, dim)
-    opening.see_reevaluation(case, n, dim)
+    reevaluation.see_reevaluation(case, n, dim)
     generations = max(8, math.ceil(400 / n))
     answers = freeze((generations + 2) * n, 1 + case.rng.permutation(n) / n)
     tape = case.bench.tape(uneven(dim), answers)
@@ -34,17 +35,18 @@ def examine(case: Case) -> None:
 
 
 def _see_targets(case: Case, tape: Tape) -> None:
-    """Second trials inherit from initial members or from first trials, in some order."""
+    """Later trials inherit from initial members or from first trials, in some order."""
     n, u = case["population"], tape.unit
 
     def score(o: Values) -> float:
-        states = list(islice(replay(tape, o), n, 2 * n))
-        inherited = sum(np.count_nonzero(u[s.call] == u[s.target]) for s in states)
+        states = list(islice(replay(tape, o), n, n + max(n, 40)))
+        inherited = [np.count_nonzero(u[s.call] == u[s.target]) for s in states]
         if lineage.shared(u[2 * n : 2 * n + 5], u[:n]).any():
-            return float(inherited)
+            # By logarithm, since among a few members two trials often have one mutant.
+            return float(u.shape[1] * np.log1p(inherited).sum())
         return WEIGHT * explained(u, states[:12], o, None)  # CR = 1: only the donors tell
 
-    evidence = f"Coordinates that second trials share with their targets were counted ({tape})."
+    evidence = f"Coordinates that later trials share with their targets were counted ({tape})."
     name_options(case, ("initial_values", "reorder"), score, evidence)
 
 

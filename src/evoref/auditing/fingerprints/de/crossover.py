@@ -8,6 +8,8 @@ from evoref.auditing.inference.fit import share_p, spread_is_odd
 from evoref.auditing.probing.scripts import cube, freeze
 from evoref.auditing.probing.tape import Tape
 
+_TRIALS = 2500  # that tell the rules for a forced gene apart
+
 
 def see_rate(case: Case, tape: Tape, states: list[State], trials: list[Trial]) -> None:
     """Coordinates cross independently, with one chance."""
@@ -46,11 +48,7 @@ def see_forced_gene(case: Case) -> None:
     n, cr = case["population"], case["cr"]
     if "cr" not in case.estimates:
         return case.skip("It needs the crossover rate.", "forced_gene")
-    tape = case.bench.tape(cube(2), freeze(2 * n + 2500, np.linspace(1, 2, n)), at_least=n + 500)
-    states = list(replay(tape, case.values))[n:]
-    crossed = changed(tape.unit, states)
-    if case.bench.merge:  # trials without a change are off the tape, so targets go by lineage
-        crossed = ~np.array([(tape.x[:n] == v).any(axis=0) for v in tape.x[n:]])
+    crossed, tape = _in_two_dimensions(case)
     counts = np.bincount(crossed.sum(axis=1), minlength=3)
     miss = (1 - cr) ** 2
     chances = {
@@ -73,3 +71,18 @@ def see_forced_gene(case: Case) -> None:
             f"Of {len(single)} single changes, {single[:, 0].sum()} are in the first ({tape})."
         )
         case.unnamed("forced_gene", "some coordinates are favoured", evidence)
+
+
+def _in_two_dimensions(case: Case) -> tuple[np.ndarray, Tape]:
+    """Which coordinates crossed, in many trials that fail; and one of the tapes."""
+    bench, n = case.bench, case["population"]
+    first = np.linspace(1, 2, n)
+    if not bench.merge:
+        tape = bench.tape(cube(2), freeze(2 * n + _TRIALS, first), at_least=n + 500)
+        return changed(tape.unit, list(replay(tape, case.values))[n:]), tape
+    # A trial that was seen before stays off the tape. So targets go by lineage, and each run is
+    # too short to make the same mutant often.
+    length = int(np.clip(n ** (2 if case["base"] == "best" else 3) // 10, 2, _TRIALS))
+    runs = min(_TRIALS // length, 30)
+    tapes = [bench.tape(cube(2), freeze(n + length, first), at_least=n + 1) for _ in range(runs)]
+    return np.array([(t.x[:n] != v).all(axis=0) for t in tapes for v in t.x[n:]]), tapes[0]

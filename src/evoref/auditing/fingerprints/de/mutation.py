@@ -22,7 +22,7 @@ def see_mutants(case: Case, tape: Tape, states: list[State]) -> list[Trial]:
         return []
     sample = states[:: len(states) // 40]
     base, free = "rand", take_apart(u, sample, {**case.values, "base": "rand"}, None)
-    if len(free) < len(sample) / 2:
+    if len(free) < 0.9 * len(sample):
         other = take_apart(u, sample, {**case.values, "base": "current_to_best"}, None)
         base, free = ("current_to_best", other) if len(other) > len(free) else (base, free)
     factors = np.array([t.f for t in free if t.f])
@@ -42,12 +42,11 @@ def see_mutants(case: Case, tape: Tape, states: list[State]) -> list[Trial]:
     else:
         case.measure("f", f, 1e-7, said)
     case.values["f"] = f
-    shares = {
-        "current_to_best": np.mean([t.donors[0] < 0 for t in trials]),
-        "current": np.mean([t.donors[0] == t.state.slot for t in trials]),
-        "best": np.mean([t.from_best for t in trials]),
-    }
-    case.see("base", next((k for k, share in shares.items() if share > 0.9), "rand"), said)
+    if base != "current_to_best":
+        shares = {k: np.mean([bool(t.with_base(k)) for t in trials]) for k in ("current", "best")}
+        base = next((rule for rule, share in shares.items() if share > 0.9), "rand")
+        trials = [t.with_base(base) or t for t in trials]
+    case.see("base", base, said)
     _see_extra_mutation(case, tape, trials)
     return trials
 

@@ -42,9 +42,16 @@ class Trial(NamedTuple):
     def inside(self) -> np.ndarray:
         return (self.mutant > EXACT) & (self.mutant < 1 - EXACT)
 
-    @property
-    def from_best(self) -> bool:
-        return self.state.members[self.donors[0]] == self.state.best
+    def with_base(self, rule: str) -> "Trial | None":
+        """The trial read with the base vector that this rule demands, if it can be."""
+        (a, b, c), s = self.donors, self.state
+        wanted = {"best": s.best, "current": s.target}.get(rule)
+        if wanted is None or a < 0 or s.members[a] == wanted:
+            return self
+        if s.members[b] == wanted and c == a and abs(self.f - 0.5) < 1e-7:
+            # A midpoint: a + (b − a)/2 = b + (a − b)/2
+            return self._replace(donors=(b, a, b), base=2 * self.mutant - self.base)
+        return None
 
     @property
     def strays(self) -> int:
@@ -102,7 +109,8 @@ def only_repairs(u: Matrix, states: Sequence[State], solved: int) -> bool:
 def explained(u: Matrix, states: Sequence[State], o: Values, f: float | None) -> int:
     """How many of these trials follow from the members and the best that their states hold."""
     return sum(
-        t.strays <= 3 * (o["extra_mutation"] != "none") and (o["base"] != "best" or t.from_best)
+        t.strays <= 3 * (o["extra_mutation"] != "none")
+        and (o["base"] != "best" or bool(t.with_base("best")))
         for t in take_apart(u, states, o, f)
     )
 
@@ -110,18 +118,21 @@ def explained(u: Matrix, states: Sequence[State], o: Values, f: float | None) ->
 def take_apart(u: Matrix, states: Sequence[State], o: Values, f: float | None) -> list[Trial]:
     """The trials that equal base + F (b − c). With no F, each trial's own is found."""
     kept = np.clip(u, 0, 1) if o["bounds"] == "clip_late" else u
-    to_best = o["base"] == "current_to_best"
-    solved = (_solve(u[s.call], kept, s, f, to_best) for s in states)
+    solved = (_solve(u[s.call], kept, s, f, o["base"]) for s in states)
     return [trial for trial in solved if trial]
 
 
-def _solve(v: Vector, u: Matrix, state: State, f: float | None, to_best: bool) -> Trial | None:
+def _solve(v: Vector, u: Matrix, state: State, f: float | None, rule: str) -> Trial | None:
     """Find donors that fit one coordinate (two, with no F), and keep those that fit the most."""
     x, target, best = u[state.members], u[state.target], u[state.best]
     crossed = ~same(v, target)
     usable = np.flatnonzero(crossed & (v != 0) & (v != 1))
     usable = usable[np.argsort(np.abs(v[usable] - 0.5))]  # central values are seldom repairs
-    bases, pull = (target[None], best - target) if to_best else (x, np.zeros(len(v)))
+    bases, pull = x, np.zeros(len(v))
+    if rule == "current_to_best":
+        bases, pull = target[None], best - target
+    elif rule == "best" and state.best not in state.members:  # a sticky one outlives its place
+        bases = best[None]
     found, most = None, max(0.3 * len(usable), 0 if f is not None else 2)
     for attempt in range(min(len(usable) - (f is None), 8)):
         j, k = usable[attempt], usable[(attempt + 1) % len(usable)]
@@ -138,7 +149,7 @@ def _solve(v: Vector, u: Matrix, state: State, f: float | None, to_best: bool) -
             own = f if f is not None else (v[j] - bases[a, j]) / step[j] if step[j] else 0.0
             mutant = bases[a] + own * step
             if (hits := np.count_nonzero(abs(mutant[usable] - v[usable]) < EXACT)) > most:
-                donors = (-1 if to_best else a, b, c)
+                donors = (a if bases is x else -1, b, c)
                 found = Trial(state, v, crossed, donors, own, bases[a] + own * pull, mutant)
                 most = int(hits)
                 if hits == len(usable):

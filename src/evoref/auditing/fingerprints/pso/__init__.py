@@ -7,7 +7,7 @@ import numpy as np
 from evoref.auditing.fingerprints.pso import coefficients, start, topology, walls
 from evoref.auditing.fingerprints.pso.coefficients import GENERATIONS
 from evoref.auditing.fingerprints.pso.moves import Model, Moves, Space, replay, simulate, steps
-from evoref.auditing.inference import lineage, opening, repairs
+from evoref.auditing.inference import lineage, opening, reevaluation, repairs
 from evoref.auditing.inference.case import Case
 from evoref.auditing.inference.fit import DRAWS, check_fit, ranks
 from evoref.auditing.inference.replay import Values, name_options
@@ -29,6 +29,7 @@ def examine(case: Case) -> None:
         case.misfit("setup_calls", 0, f"{n} repeated", evidence)
         bench.skip += n
     opening.check_start(case, n, 100)
+    reevaluation.require_stored_values(case, n)
     dim = bench.dimension(int(np.clip(45_000 // n, 400, 3000)))
     if (space := start.see_space(case, dim)) is None:
         return
