@@ -1,9 +1,14 @@
+import numpy as np
 import pytest
+from threadpoolctl import threadpool_limits
 
 import evoref
 from evoref import algorithms
 from evoref.algorithms.presets import presets
 from evoref.auditing.fingerprinting import ALGORITHMS, NOT_REACHED, nearest_presets
+from evoref.auditing.fingerprints import pso
+from evoref.auditing.inference.case import Case
+from evoref.auditing.probing.bench import Bench
 from tests.auditing import everyday, plain
 from tests.auditing.support import broken, examined
 
@@ -106,6 +111,16 @@ def test_a_de_with_few_members_conforms(option, size):
     name = f"de({option}, population={size})"
     case = examined(name, name)
     assert (case.findings, case.no_grip) == ({}, None)
+
+
+def test_random_repairs_do_not_hide_a_greedy_swarm():
+    """In single rounds, since the vote of three would cover up an occasional misreading."""
+    bench = Bench.of(algorithms.optimizer("pso-like-mealpy"), np.random.default_rng(1))
+    for _ in range(30):
+        case = Case(bench, algorithms.optimizer("pso"))
+        with threadpool_limits(1), np.errstate(all="ignore"):
+            pso.examine(case)
+        assert case["replacement"] == "greedy" or case.no_grip or "move" in case.findings
 
 
 def test_a_stall_test_may_count_an_unused_generation():

@@ -87,7 +87,8 @@ def test_an_abc_is_read_in_any_order(contest):
     )
     case = examined(partial(abc, contest=CONTESTS[contest]), claim)
     assert_read_as(case, reevaluate="yes", ties="accept")
-    assert {"partner", "bounds", "onlooker_weight", "limit"} <= set(case.estimates)
+    assert {"partner", "bounds", "onlooker_pick", "limit"} <= set(case.estimates)
+    assert "onlooker_weight" in case.estimates or "alike" in case.untested["onlooker_weight"]
 
 
 @pytest.mark.parametrize("contest", ["candidates first", "candidate, member"])

@@ -40,7 +40,7 @@ def examine(case: Case) -> None:
             cube(dim, space.half), _contested(case, n), whole_run=True, at_least=5 * n
         )
     # Random repairs can hide `greedy` from the replay, so it is tried if nothing else fits.
-    greedy = case.copy()
+    greedy, fits = case.copy(), len(case.fits)
     greedy.see("replacement", "greedy", f"Steps fit only if they start at the bests ({tape}).")
     for reading, settled in ((case, ""), (greedy, "replacement")):
         try:
@@ -48,9 +48,17 @@ def examine(case: Case) -> None:
         except NoGrip as reason:
             reading.skip("No model of its steps was found.", *_MEMORY)
             reading.no_grip = str(reason)
-        if not reading.no_grip and "move" not in reading.findings:
+        # A wrong reading may leave so few steps to check that none misfits.
+        checked = len(reading.fits) > fits or reading["random_factors"] == "per_particle"
+        if checked and _stands(reading):
             case.adopt(reading)
-            return topology.check_outer_particles(case)
+            break
+    if _stands(case):
+        topology.check_outer_particles(case)
+
+
+def _stands(case: Case) -> bool:
+    return not case.no_grip and "move" not in case.findings
 
 
 def _see_flight(
