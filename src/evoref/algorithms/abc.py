@@ -91,8 +91,15 @@ class Colony(NamedTuple):
     scores: Scores
     failures: Indices
     seen: Matrix  # what candidates are built from: x itself or, under sync, x as the phase began
-    spare: Vector
+    candidate: Vector
     limit: int
+
+
+class Visit(NamedTuple):
+    i: int  # the source
+    k: int  # its partner
+    j: int  # the coordinate that moves
+    phi: float  # uniform on ±1
 
 
 def search(run: Run, o: Options) -> None:
@@ -134,78 +141,80 @@ def search(run: Run, o: Options) -> None:
 def _phase(
     run: Run, o: Options, colony: Colony, sources: Indices, skipped: int, onlooking: bool
 ) -> None:
-    """Visit these sources in turn."""
-    x, scores, failures, seen, spare, limit = colony
+    """Visit these sources in turn, and count each one's failures."""
     by_slot = onlooking and o.onlooker_rival == OnlookerRival.slot
-    other = o.partner == Partner.other
+    plain, failures = _plain(o) and not by_slot, colony.failures
     if o.update == Update.sync:
-        copy_rows(seen, x)
+        copy_rows(colony.seen, colony.x)
     for m in range(len(sources)):
         i = sources[m]
         if i == skipped:
             continue
-        u = uniforms(run, 3)
-        k, j, phi = int(u[0] * (len(x) - other)), int(u[1] * run.dim), 2.0 * u[2] - 1.0
-        k, rival = k + (other & (k >= i)), m % len(x) if by_slot else i
-        kept = seen[i, j]
-        in_place = o.coordinates == Coordinates.one and o.bounds == Bounds.clip
-        if in_place:  # vⱼ = xᵢⱼ + φ (xᵢⱼ − xₖⱼ), undone below: cheaper than a copy
-            candidate, (lower, upper) = seen[i], box(run)
-            candidate[j] = clip(kept + phi * (kept - seen[k, j]), lower[j], upper[j])
-        else:
-            candidate = _candidate(run, o, seen[i], seen[k], j, phi, spare)
-        score = evaluate(run, candidate)
-        if not in_place or o.update == Update.sync or rival != i or o.reevaluate == Reevaluate.yes:
-            won = _contest_apart(run, o, colony, candidate, score, rival, i, j, kept)
-        else:
-            won = _wins(run, o, score, scores[i])
-            candidate[j] = candidate[j] if won else kept
-        if won:
-            scores[rival] = score
-            if o.counter_reset == CounterReset.on_success:
-                failures[rival] = 0
-        else:
+        visit, rival = _draw_visit(run, o, len(failures), i), m % len(failures) if by_slot else i
+        won = _try_in_place(run, o, colony, visit) if plain else _try(run, o, colony, visit, rival)
+        if not won:
             failures[rival] += 1
-        if o.scouts == Scouts.immediate and not onlooking and failures[i] > limit:
+        elif o.counter_reset == CounterReset.on_success:
+            failures[rival] = 0
+        if o.scouts == Scouts.immediate and not onlooking and failures[i] > colony.limit:
             _scout(run, colony, i)
 
 
-@kernel
-def _candidate(
-    run: Run, o: Options, own: Vector, partner: Vector, j: int, phi: float, out: Vector
-) -> Vector:
-    """vⱼ = xᵢⱼ + φ (xᵢⱼ − xₖⱼ) with φ uniform on ±1, in coordinate j or in all."""
-    if o.coordinates == Coordinates.one:
-        copy(out, own)
-        out[j] += phi * (own[j] - partner[j])
-    else:
-        u = uniforms(run, len(out))
-        for k in range(len(out)):
-            out[k] = own[k] + (2.0 * u[k] - 1.0) * (own[k] - partner[k])
-    repair(run, o.bounds, out, own)
-    return out
+@inline
+def _draw_visit(run: Run, o: Options, sources: int, i: int) -> Visit:
+    u, other = uniforms(run, 3), o.partner == Partner.other
+    k = int(u[0] * (sources - other))
+    return Visit(i, k + (other & (k >= i)), int(u[1] * run.dim), 2.0 * u[2] - 1.0)
 
 
 @inline
-def _contest_apart(
-    run: Run,
-    o: Options,
-    colony: Colony,
-    candidate: Vector,
-    score: Score,
-    rival: int,
-    i: int,
-    j: int,
-    kept: float,
-) -> bool:
-    """The greedy choice where the candidate is not its rival's own row."""
-    moved, colony.seen[i, j] = candidate[j], kept
+def _moved(own: float, partner: float, phi: float) -> float:
+    """vⱼ = xᵢⱼ + φ (xᵢⱼ − xₖⱼ)"""
+    return own + phi * (own - partner)
+
+
+@inline
+def _try(run: Run, o: Options, colony: Colony, visit: Visit, rival: int) -> bool:
+    """Build the visit's candidate, which takes the rival's place if it wins."""
+    (x, scores, _, seen, candidate, _), (i, k, j, phi) = colony, visit
+    own, partner = seen[i], seen[k]
+    if o.coordinates == Coordinates.one:
+        copy(candidate, own)
+        candidate[j] = _moved(own[j], partner[j], phi)
+    else:
+        u = uniforms(run, len(own))
+        for j in range(len(own)):
+            candidate[j] = _moved(own[j], partner[j], 2.0 * u[j] - 1.0)
+    repair(run, o.bounds, candidate, own)
+    score = evaluate_apart(run, candidate)
     if o.reevaluate == Reevaluate.yes:
-        colony.scores[rival] = evaluate_apart(run, colony.x[rival])
-    won = _wins(run, o, score, colony.scores[rival])
+        scores[rival] = evaluate_apart(run, x[rival])
+    won = _wins(run, o, score, scores[rival])
     if won:
-        copy(colony.x[rival], candidate)
-        colony.x[rival, j] = moved
+        copy(x[rival], candidate)
+        scores[rival] = score
+    return won
+
+
+@inline
+def _plain(o: Options) -> bool:
+    """Whether a visit is that of the authors' code, which `_try_in_place` can make."""
+    one_clipped = o.coordinates == Coordinates.one and o.bounds == Bounds.clip
+    return one_clipped and o.update == Update.async_ and o.reevaluate == Reevaluate.no
+
+
+@inline
+def _try_in_place(run: Run, o: Options, colony: Colony, visit: Visit) -> bool:
+    """`_try` without its copies: move the source itself, and undo that if it loses."""
+    (i, k, j, phi), (lower, upper) = visit, box(run)
+    own, kept = colony.x[i], colony.x[i, j]
+    own[j] = clip(_moved(kept, colony.x[k, j], phi), lower[j], upper[j])
+    score = evaluate(run, own)
+    won = _wins(run, o, score, colony.scores[i])
+    if won:
+        colony.scores[i] = score
+    else:
+        own[j] = kept
     return won
 
 

@@ -1,12 +1,14 @@
 """Global-best particle swarm with an inertia weight (Shi and Eberhart, 1998)."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from evoref.algorithms.algorithm import Algorithm, Options
 from evoref.algorithms.operators.bounds import REPAIRS, Bounds
 from evoref.algorithms.operators.flight import (
     EvaluateAfter,
     Inertia,
+    Particle,
     RandomFactors,
     Space,
     VelocityInit,
@@ -65,6 +67,14 @@ class LeaderInit(Choice):
     worst = "the first global best is the worst particle, until one improves its own best"
 
 
+class Knowledge(NamedTuple):
+    """What the swarm goes by."""
+
+    p: Matrix  # the personal bests
+    scores: Scores
+    g: int  # the best of them
+
+
 def search(run: Run, o: Options) -> None:
     n, d = o.population, run.dim
     x, v, p = matrix(run, n, d), matrix(run, n, d), matrix(run, n, d)
@@ -76,8 +86,8 @@ def search(run: Run, o: Options) -> None:
     copy_rows(p, x)
     copy(p_scores, scores)
     g = best_of(run, scores) if o.leader_init == LeaderInit.best else worst_of(run, scores)
-    swarm = (p, p_scores, g)
-    known, older = _snapshot(run, o, swarm), _snapshot(run, o, swarm)  # what the swarm goes by
+    swarm = Knowledge(p, p_scores, g)
+    known, older = _snapshot(run, o, swarm), _snapshot(run, o, swarm)
     parts = 1 if o.evaluate_after == EvaluateAfter.particle else d
 
     for t in range(o.generations):
@@ -93,13 +103,13 @@ def search(run: Run, o: Options) -> None:
             w = 0.9 - 0.7 * t / planned_generations(run, n, o.generations)
         for move in range(n * parts):
             i, part = (move, 0) if parts == 1 else divmod(move, parts)
-            leader = g if o.update == Update.async_ else known[2]
+            leader = g if o.update == Update.async_ else known.g
             if o.topology != Topology.global_:
-                leader = _best_informant(run, known[1], informants[4 * i : 4 * i + 4])
+                leader = _best_informant(run, known.scores, informants[4 * i : 4 * i + 4])
             if o.replacement == Replacement.greedy:
                 copy(previous, x[i])
-            point = fly(run, o, flight, w, x[i], v[i], p[i], known[0][leader], part)
-            score = evaluate(run, point)
+            particle = Particle(x[i], v[i], p[i], known.p[leader])
+            score = evaluate(run, fly(run, o, flight, w, particle, part))
             if replaces(run, o.ties, score, p_scores[i]):
                 if replaces(run, o.ties, score, p_scores[g]):
                     g = i
@@ -112,23 +122,20 @@ def search(run: Run, o: Options) -> None:
                     copy(x[i], previous)
 
 
-Knowledge = tuple[Matrix, Scores, int]  # personal bests, their scores, and the index of the best
-
-
 @kernel
 def _snapshot(run: Run, o: Options, swarm: Knowledge) -> Knowledge:
     """A copy of the personal bests or, under async, the bests themselves."""
     if o.update == Update.async_:
         return swarm
-    room = (matrix(run, o.population, run.dim), new_scores(run, o.population), swarm[2])
-    return _remember(room, *swarm)
+    room = Knowledge(matrix(run, o.population, run.dim), new_scores(run, o.population), 0)
+    return _remember(room, swarm.p, swarm.scores, swarm.g)
 
 
 @kernel
 def _remember(room: Knowledge, p: Matrix, p_scores: Scores, g: int) -> Knowledge:
-    copy(flat(room[0]), flat(p))
-    copy(room[1], p_scores)
-    return room[0], room[1], g
+    copy(flat(room.p), flat(p))
+    copy(room.scores, p_scores)
+    return Knowledge(room.p, room.scores, g)
 
 
 @kernel

@@ -12,7 +12,7 @@ from evoref.core.jit import disjoint, inline, kernel
 from evoref.core.maths import arctan, clip, tan_pi
 from evoref.core.state import Matrix, Run, Vector, box, copy
 from evoref.core.stream import uniform, uniforms
-from evoref.core.workspace import matrix
+from evoref.core.workspace import vector
 
 
 class VelocityInit(Choice):
@@ -55,20 +55,44 @@ class EvaluateAfter(Choice):
     coordinate = "a particle is evaluated after each single coordinate's move"
 
 
+class Particle(NamedTuple):
+    x: Vector
+    v: Vector
+    p: Vector  # its own best
+    g: Vector  # the best that it follows
+
+
+class Weights(NamedTuple):
+    w: float
+    c1: float
+    c2: float
+
+
+class Move(NamedTuple):
+    """A move that may yet be drawn again or repaired, and what limits it."""
+
+    x: Vector
+    v: Vector
+    point: Vector  # x in the problem's coordinates: the same array, unless space=arctan
+    v_max: Vector
+    lower: Vector
+    upper: Vector
+
+
 class Flight(NamedTuple):
-    plain: bool  # none of the options that act on a move is set
-    room: Matrix  # with the rows named below
-
-
-_LIMIT, _POSITION, _VELOCITY, _POINT, _OLD_POINT, _FACTORS = range(6)
+    plain: bool  # none of the options that act on a move is set, so the rest is not needed
+    move: Move
+    old_point: Vector
+    factors: Vector
 
 
 @kernel
 def new_flight(run: Run, o: Options) -> Flight:
-    room = matrix(run, 6, 2 * (-(-run.dim // 8) * 8))
-    for j in range(run.dim):
+    d = run.dim
+    x, v_max = vector(run, d), vector(run, d)
+    for j in range(d):
         limit = o.v_max + o.v_max_share * _width(run, o, j)
-        room[_LIMIT, j] = math.inf if o.velocity_limit == VelocityLimit.none else limit
+        v_max[j] = math.inf if o.velocity_limit == VelocityLimit.none else limit
     plain = (
         o.bounds == Bounds.clip
         and o.velocity_limit == VelocityLimit.none
@@ -77,7 +101,9 @@ def new_flight(run: Run, o: Options) -> Flight:
         and o.space == Space.box
         and o.evaluate_after == EvaluateAfter.particle
     )
-    return Flight(plain, room)
+    point, (lower, upper) = x if o.space == Space.box else vector(run, d), box(run)
+    move = Move(x, vector(run, d), point, v_max, lower, upper)
+    return Flight(plain, move, vector(run, d), vector(run, 2 * d))
 
 
 @inline
@@ -102,117 +128,112 @@ def first_velocities(run: Run, o: Options, x: Matrix, v: Matrix) -> None:
 
 
 @inline
-def _velocity(w: float, v: float, c1: float, to_own: float, c2: float, to_leader: float) -> float:
-    """v ← w v + c₁ U (p − x) + c₂ U (g − x); here each c already has its U."""
-    return w * v + c1 * to_own + c2 * to_leader
+def fly(run: Run, o: Options, flight: Flight, w: float, particle: Particle, part: int) -> Vector:
+    """Move the particle, or only coordinate `part`, and give the point to evaluate."""
+    scale = w if o.inertia == Inertia.constriction else 1.0
+    weights = Weights(w, scale * o.c1, scale * o.c2)
+    if flight.plain:
+        _fly_plainly(run, weights, particle)
+    else:
+        _fly_with_options(run, o, flight, weights, particle, part)
+    return particle.x if o.space == Space.box else flight.move.point
 
 
 @inline
-def fly(
-    run: Run,
-    o: Options,
-    flight: Flight,
-    w: float,
-    x: Vector,
-    v: Vector,
-    p: Vector,
-    g: Vector,
-    part: int,
-) -> Vector:
-    """Move the particle, or only coordinate `part`, and give the point to evaluate."""
-    scale = w if o.inertia == Inertia.constriction else 1.0
-    c1, c2 = scale * o.c1, scale * o.c2
-    if flight.plain:
-        _fly_plainly(run, w, c1, c2, x, v, p, g)
-        return x
-    if o.evaluate_after == EvaluateAfter.particle and o.space == Space.box:
-        _fly_with_options(run, o, flight.room, w, c1, c2, x, v, p, g, 0)
-        return x
-    return _fly_in_part_or_space(run, o, flight.room, w, c1, c2, x, v, p, g, part)
+def _velocity(weights: Weights, particle: Particle, j: int, u1: float, u2: float) -> float:
+    """v ← w v + c₁ U₁ (p − x) + c₂ U₂ (g − x)"""
+    (w, c1, c2), (x, v, p, g) = weights, particle
+    return w * v[j] + c1 * u1 * (p[j] - x[j]) + c2 * u2 * (g[j] - x[j])
 
 
 @disjoint
-def _fly_plainly(
-    run: Run, w: float, c1: float, c2: float, x: Vector, v: Vector, p: Vector, g: Vector
-) -> None:
-    (lower, upper), u = box(run), uniforms(run, 2 * len(x))
-    social = u[len(x) :]
+def _fly_plainly(run: Run, weights: Weights, particle: Particle) -> None:
+    (lower, upper), x, v = box(run), particle.x, particle.v
+    u1 = uniforms(run, 2 * len(x))
+    u2 = u1[len(x) :]
     for j in range(len(x)):
-        v[j] = _velocity(w, v[j], c1 * u[j], p[j] - x[j], c2 * social[j], g[j] - x[j])
+        v[j] = _velocity(weights, particle, j, u1[j], u2[j])
         x[j] = clip(x[j] + v[j], lower[j], upper[j])
-
-
-@kernel
-def _fly_in_part_or_space(
-    run: Run,
-    o: Options,
-    room: Matrix,
-    w: float,
-    c1: float,
-    c2: float,
-    x: Vector,
-    v: Vector,
-    p: Vector,
-    g: Vector,
-    part: int,
-) -> Vector:
-    end = len(x) if o.evaluate_after == EvaluateAfter.particle else part + 1
-    point = x if o.space == Space.box else room[_POINT][: len(x)]
-    if o.space == Space.arctan and (end - part < len(x) or o.bounds != Bounds.reflect):
-        _from_unit(point, x)
-        copy(room[_OLD_POINT][: len(x)], point)
-    _fly_with_options(run, o, room, w, c1, c2, x[part:end], v[part:], p[part:], g[part:], part)
-    return point
 
 
 @inline
 def _fly_with_options(
-    run: Run,
-    o: Options,
-    room: Matrix,
-    w: float,
-    c1: float,
-    c2: float,
-    x: Vector,
-    v: Vector,
-    p: Vector,
-    g: Vector,
-    first: int,
+    run: Run, o: Options, flight: Flight, weights: Weights, particle: Particle, part: int
 ) -> None:
-    """The arrays hold the coordinates from `first` on."""
-    size, (lower, upper) = len(x), box(run)
-    lower, upper, limit = lower[first:], upper[first:], room[_LIMIT][first:]
-    new_x, new_v = room[_POSITION][:size], room[_VELOCITY]
-    point, base = new_x, x  # in the problem's coordinates
+    move, base = flight.move, particle.x  # `base` is where it was, in the problem's coordinates
+    alone = o.evaluate_after == EvaluateAfter.coordinate
     if o.space == Space.arctan:
-        point, base = room[_POINT][first : first + size], room[_OLD_POINT][first:]
+        base = flight.old_point
+        if alone or o.bounds != Bounds.reflect:  # or else nothing reads the old point
+            _from_unit(base, particle.x)
+            copy(move.point, base)
+    if alone:
+        particle, move = _coordinate(particle, move, part)
+        base = base[part:]
 
-    left, culprit, own, social = 20 if o.bounds == Bounds.retry else 0, -1, 0.0, 0.0
-    while True:
-        u = _factors(run, o, room[_FACTORS][: 2 * size])
-        if culprit >= 0:
-            u[culprit], u[size + culprit] = own, social
-        _step(w, c1, c2, u, x, v, p, g, limit, o.velocity_limit == VelocityLimit.wrap, new_x, new_v)
-        if o.space == Space.arctan:
-            _from_unit(point, new_x)
-        if left == 0 or not leaves(point, lower, upper):
-            break
-        left -= 1
-        if _independent(o):  # a try fails if the same coordinate leaves again, so draw that first
-            j = culprit = _first_outside(point, lower, upper)
-            while True:
-                own, social = uniform(run), uniform(run)
-                step = _velocity(w, v[j], c1 * own, p[j] - x[j], c2 * social, g[j] - x[j])
-                if left == 0 or lower[j] <= x[j] + clip(step, -limit[j], limit[j]) <= upper[j]:
-                    break
-                left -= 1
-
-    _meet_walls(o.wall_velocity, point, lower, upper, new_v, v)
-    repair(run, o.bounds, point, base, first)
+    _draw_move(run, o, flight.factors, weights, particle, move)
+    _meet_walls(o.wall_velocity, move, particle.v)
+    repair(run, o.bounds, move.point, base, part)
     if o.space == Space.arctan:
-        to_unit(x, point)
+        to_unit(particle.x, move.point)
     else:
-        copy(x, point)
+        copy(particle.x, move.point)
+
+
+@inline
+def _coordinate(particle: Particle, move: Move, j: int) -> tuple[Particle, Move]:
+    """Views of both that hold only coordinate j."""
+    (x, v, p, g), (new_x, new_v, point, v_max, lower, upper), at = particle, move, slice(j, j + 1)
+    return (
+        Particle(x[at], v[at], p[at], g[at]),
+        Move(new_x[at], new_v[at], point[at], v_max[at], lower[at], upper[at]),
+    )
+
+
+@inline
+def _draw_move(
+    run: Run, o: Options, factors: Vector, weights: Weights, particle: Particle, move: Move
+) -> None:
+    """Fill in the move. Under bounds=retry, one that leaves the box is drawn up to 20 times more."""
+    size, tries = len(move.x), 20 if o.bounds == Bounds.retry else 0
+    culprit, u1, u2 = -1, 0.0, 0.0
+    while True:
+        u = _factors(run, o, factors[: 2 * size])
+        if culprit >= 0:
+            u[culprit], u[size + culprit] = u1, u2
+        _step(weights, u, particle, move, o.velocity_limit == VelocityLimit.wrap)
+        if o.space == Space.arctan:
+            _from_unit(move.point, move.x)
+        if tries == 0 or not leaves(move.point, move.lower, move.upper):
+            return
+        tries -= 1
+        if _independent(o):
+            culprit = _first_outside(move)
+            u1, u2, tries = _retry_coordinate(run, weights, particle, move, culprit, tries)
+
+
+@inline
+def _factors(run: Run, o: Options, room: Vector) -> Vector:
+    """U₁ for each coordinate, then U₂ for each."""
+    if o.random_factors == RandomFactors.per_coordinate:
+        return uniforms(run, len(room))
+    u1, u2, size = uniform(run), uniform(run), len(room) // 2
+    for j in range(len(room)):
+        room[j] = u1 if j < size else u2
+    return room
+
+
+@disjoint
+def _step(weights: Weights, u: Vector, particle: Particle, move: Move, wrap: bool) -> None:
+    x, v_max = particle.x, move.v_max
+    u2 = u[len(x) :]
+    for j in range(len(x)):
+        free = _velocity(weights, particle, j, u[j], u2[j])
+        held = clip(free, -v_max[j], v_max[j])
+        if wrap:  # where |v| > V, v ← (v mod 2V) − V
+            wrapped = free - 2.0 * v_max[j] * np.floor(free / (2.0 * v_max[j])) - v_max[j]
+            held = wrapped if (held != free) & (v_max[j] > 0.0) else held
+        move.v[j], move.x[j] = held, x[j] + held
 
 
 @inline
@@ -223,55 +244,35 @@ def _independent(o: Options) -> bool:
 
 
 @inline
-def _first_outside(point: Vector, lower: Vector, upper: Vector) -> int:
+def _first_outside(move: Move) -> int:
     j = 0
-    while lower[j] <= point[j] <= upper[j]:
+    while move.lower[j] <= move.point[j] <= move.upper[j]:
         j += 1
     return j
 
 
-@disjoint
-def _step(
-    w: float,
-    c1: float,
-    c2: float,
-    u: Vector,
-    x: Vector,
-    v: Vector,
-    p: Vector,
-    g: Vector,
-    limit: Vector,
-    wrap: bool,
-    new_x: Vector,
-    new_v: Vector,
-) -> None:
-    social = u[len(x) :]
-    for j in range(len(x)):
-        free = _velocity(w, v[j], c1 * u[j], p[j] - x[j], c2 * social[j], g[j] - x[j])
-        held = clip(free, -limit[j], limit[j])
-        if wrap:  # where |v| > V, v ← (v mod 2V) − V
-            wrapped = free - 2.0 * limit[j] * np.floor(free / (2.0 * limit[j])) - limit[j]
-            held = wrapped if (held != free) & (limit[j] > 0.0) else held
-        new_v[j], new_x[j] = held, x[j] + held
+@inline
+def _retry_coordinate(
+    run: Run, weights: Weights, particle: Particle, move: Move, j: int, tries: int
+) -> tuple[float, float, int]:
+    """Give U₁ and U₂ that keep coordinate j inside, if the tries suffice, and the tries left.
+
+    A try fails if j leaves, whatever the other coordinates do, so theirs need not be drawn.
+    """
+    while True:
+        u1, u2 = uniform(run), uniform(run)
+        v = clip(_velocity(weights, particle, j, u1, u2), -move.v_max[j], move.v_max[j])
+        if tries == 0 or move.lower[j] <= particle.x[j] + v <= move.upper[j]:
+            return u1, u2, tries
+        tries -= 1
 
 
 @disjoint
-def _meet_walls(
-    rule: int, point: Vector, lower: Vector, upper: Vector, new_v: Vector, v: Vector
-) -> None:
+def _meet_walls(rule: int, move: Move, v: Vector) -> None:
+    _, new_v, point, _, lower, upper = move
     factor = 1.0 if rule == WallVelocity.keep else -1.0 if rule == WallVelocity.reverse else 0.0
     for j in range(len(point)):
         v[j] = new_v[j] * (factor if (point[j] < lower[j]) | (point[j] > upper[j]) else 1.0)
-
-
-@inline
-def _factors(run: Run, o: Options, room: Vector) -> Vector:
-    if o.random_factors == RandomFactors.per_coordinate:
-        return uniforms(run, len(room))
-    own, social, size = uniform(run), uniform(run), len(room) // 2
-    for j in range(len(room)):
-        room[j] = own if j < size else social
-    return room
 
 
 @kernel
