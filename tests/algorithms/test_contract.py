@@ -109,3 +109,8 @@ def test_switching_an_option_off_in_a_preset_takes_its_number_with_it():
 def test_a_start_that_does_not_fit_is_refused_before_the_run(x0, cause):
     with pytest.raises(evoref.EvorefError, match=cause):
         algorithms.optimizer(f"cmaes(x0={x0})").check(evoref.problem("ravber2025/f9"))
+
+
+def test_cmaes_refuses_a_box_in_which_it_could_not_move():
+    with pytest.raises(evoref.EvorefError, match="wide at most"):
+        evoref.minimize(lambda x: abs(x).sum(), [(-1e200, 1e200)] * 2, budget=100)

@@ -1,4 +1,7 @@
-"""Every value of every option shows in the sequence of evaluated points."""
+"""Every value of every option shows in the sequence of evaluated points.
+
+A new algorithm, option or value is picked up by its name.
+"""
 
 import numpy as np
 import pytest
@@ -6,8 +9,6 @@ import pytest
 from evoref import algorithms, names
 from evoref.algorithms.parameters import Option
 from tests.support import tape
-
-SIX = ("abc", "de", "ga", "gwo", "pso", "cmaes")
 
 # What else must be set for an option, or one of its values, to act.
 CONTEXT = {
@@ -24,40 +25,36 @@ CONTEXT = {
     "cmaes max_std": {"sigma": 5.0},
     "penalty": {"constraints": "penalty"},
 }
+# Another value for a parameter whose default is a word, or where half the default would not show.
 NUMBERS = {
     "population": 14,
     "generations": 3,
     "penalty": 0.01,
     "f_tol": 0.5,
     "x_tol": 0.5,
-    "f": 0.6,
-    "cr": 0.5,
     "limit": 4,
     "onlookers": 3,
-    "pc": 0.5,
-    "pm": 0.1,
-    "eta_c": 5,
-    "eta_m": 5,
-    "tournament_size": 3,
-    "elites": "N",
-    "sbx_gene_rate": 0.9,
-    "w": 0.4,
-    "c1": 1,
-    "c2": 1,
+    "archive": 50,
+    "gradient_steps": 0,
     "v_init": 0.1,
     "v_max": "0.1R",
-    "sigma": 1.0,
     "x0": 0.5,
     "sigma_cap": 0.1,
 }
 
 
+def other_values(key, parameter):
+    if isinstance(parameter, Option):
+        return [choice.word for choice in parameter.choices[1:]]
+    if key in NUMBERS:
+        return [NUMBERS[key]]
+    return [parameter.default // 2 if parameter.whole else parameter.default / 2]
+
+
 def changes():
-    for algorithm in SIX:
+    for algorithm in algorithms.references():
         for key, parameter in algorithms.algorithm(algorithm).parameters.items():
-            is_option = isinstance(parameter, Option)
-            values = [c.word for c in parameter.choices[1:]] if is_option else [NUMBERS[key]]
-            yield from ((algorithm, key, value) for value in values)
+            yield from ((algorithm, key, value) for value in other_values(key, parameter))
 
 
 def objective_for(key):
@@ -75,10 +72,11 @@ def test_a_value_changes_the_points_and_differs_from_its_siblings(algorithm, key
     context = {}
     for entry in (algorithm, key, f"{algorithm} {key}", f"{key}={value}"):
         context |= CONTEXT.get(entry, {})
-    constrained = (
-        {"inequalities": lambda x: x.sum() + 9} if key in ("constraints", "penalty") else {}
-    )
-
+    constrained = {}
+    if key in ("constraints", "penalty"):
+        constrained = {"inequalities": lambda x: x.sum() + 9}
+    elif "gradient_rate" in algorithms.algorithm(algorithm).parameters:
+        constrained = {"equalities": lambda x: x @ x - 4}
     budget = 20_000 if value == "epsilon" else 2500  # its level falls with the budget spent
 
     def tapes(setting):
@@ -90,10 +88,8 @@ def test_a_value_changes_the_points_and_differs_from_its_siblings(algorithm, key
         return np.concatenate(list(runs))
 
     parameter = algorithms.algorithm(algorithm).parameters[key]
-    others = [{}]
-    if isinstance(parameter, Option):
-        words = [c.word for c in parameter.choices[1:]]
-        others += [{key: word} for word in words[: words.index(value)]]
+    values = other_values(key, parameter)
+    others = [{}, *({key: sibling} for sibling in values[: values.index(value)])]
     changed = tapes({key: value})
     for other in others:
         assert not np.array_equal(changed, tapes(other)), other

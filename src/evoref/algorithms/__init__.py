@@ -1,4 +1,7 @@
-"""The compiled optimisers: an algorithm a module, and presets that imitate other frameworks."""
+"""The compiled optimisers: an algorithm a module, and presets that imitate other frameworks.
+
+Start with `random.py`, the smallest, and then `gwo.py`. `algorithm.py` says what a module defines.
+"""
 
 import pkgutil
 from functools import cache, lru_cache

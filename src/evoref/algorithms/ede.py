@@ -1,9 +1,9 @@
 """εDE, the winner of the CEC 2006 competition (Takahama and Sakai, 2006)."""
 
 import math
+from collections.abc import Iterator
 
 from evoref.algorithms.algorithm import Algorithm, Options
-from evoref.algorithms.cmaes.linear import one_thread
 from evoref.algorithms.operators import gradient
 from evoref.algorithms.operators.epsilon import crossing_length, make_trial, measure, measure_apart
 from evoref.algorithms.operators.ordering import (
@@ -16,6 +16,7 @@ from evoref.algorithms.operators.ordering import (
     tighten,
 )
 from evoref.algorithms.operators.population import population, scatter
+from evoref.algorithms.operators.threads import one_thread
 from evoref.algorithms.parameters import Number, count, probability
 from evoref.core.jit import kernel
 from evoref.core.state import Matrix, Run, Vector, copy
@@ -97,6 +98,11 @@ def _repair(run: Run, o: Options, newton: gradient.Newton, u: Vector, score: Sco
     return score
 
 
+def _conflicts(o: Options) -> Iterator[str]:
+    if o.elites > o.population:
+        yield "elites cannot exceed population."
+
+
 ALGORITHM = Algorithm(
     name="ede",
     title="Epsilon-constrained differential evolution with gradient-based mutation and elites",
@@ -110,7 +116,7 @@ ALGORITHM = Algorithm(
         "gradient_steps": gradient.GRADIENT_STEPS,
         "elites": count(3, "the number N_e of feasible elites", 0),
     },
-    conflicts=lambda o: ["elites cannot exceed population."] * (o.elites > o.population),
+    conflicts=_conflicts,
     context=one_thread,
     departures=(
         "A gradient step is charged n + 1 evaluations. The published counts appear to omit them.",

@@ -1,14 +1,15 @@
 """εDEag, the winner of the CEC 2010 competition (Takahama and Sakai, 2010)."""
 
 import math
+from collections.abc import Iterator
 
 from evoref import limits
 from evoref.algorithms.algorithm import Algorithm, Options
-from evoref.algorithms.cmaes.linear import one_thread
 from evoref.algorithms.operators import gradient
 from evoref.algorithms.operators.epsilon import crossing_length, make_trial, measure, measure_apart
 from evoref.algorithms.operators.ordering import Score, Scores, better, new_scores, rank
 from evoref.algorithms.operators.population import scatter, sort_members
+from evoref.algorithms.operators.threads import one_thread
 from evoref.algorithms.parameters import Number, count, probability
 from evoref.core.jit import inline, kernel
 from evoref.core.state import Matrix, Run, Vector, copy
@@ -86,6 +87,11 @@ def _repair(run: Run, o: Options, newton: gradient.Newton, u: Vector, score: Sco
     return score
 
 
+def _conflicts(o: Options) -> Iterator[str]:
+    if o.archive != "100d" and o.population != "4d" and o.archive < o.population:
+        yield "archive includes the members, so it cannot be below population."
+
+
 ALGORITHM = Algorithm(
     name="edeag",
     title="Epsilon-constrained differential evolution with an archive and gradient-based mutation",
@@ -101,14 +107,7 @@ ALGORITHM = Algorithm(
         "gradient_rate": probability(0.1, "the chance P_g of a repair, in every d-th generation"),
         "gradient_steps": gradient.GRADIENT_STEPS,
     },
-    conflicts=lambda o: (
-        ["archive includes the members, so it cannot be below population."]
-        * (
-            isinstance(o.archive, int)
-            and isinstance(o.population, int)
-            and o.archive < o.population
-        )
-    ),
+    conflicts=_conflicts,
     context=one_thread,
     departures=(
         "The epsilon level reaches 0 after budget / 5N generations, which is the authors' 1,000 "

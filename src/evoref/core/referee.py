@@ -15,7 +15,7 @@ from evoref.core import rules, unwinding
 from evoref.core.functions import Formula, as_float
 from evoref.core.native import address_of
 from evoref.core.state import STATE, Matrix, Vector
-from evoref.core.workspace import CACHE_LINE
+from evoref.core.workspace import CACHE_LINE, whole_lines
 from evoref.errors import BudgetExhausted, EvorefError, RunTimeout
 
 if TYPE_CHECKING:
@@ -82,7 +82,7 @@ class Referee:
         self._allocated, self._refusals, self._paused = 0, 0, time.perf_counter()
         self._pausing = threading.RLock()
 
-        width = -(-layout.dim // 8) * 8
+        width = whole_lines(layout.dim)
         room, start = self._chunk(8 * (3 * width + layout.n_constraints))
         self.best_x = room[width : width + layout.dim]
         state["z"], state["best_x"] = start, start + 8 * width

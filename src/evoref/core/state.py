@@ -14,32 +14,34 @@ Vector: TypeAlias = NDArray[np.float64]
 Matrix: TypeAlias = NDArray[np.float64]
 Indices: TypeAlias = NDArray[np.int64]
 
-_INTEGERS = """
-    dim n_ineq n_eq n_data n_discrete
-    formula data lower upper shift rotation discrete_index discrete_start discrete_values
-    python_objective python_float python_pause python_memory
-    z work constraints best_x trace trace_width trace_rows traced
-    budget limit pause_at stride accept_outside
-    evaluations first_feasible out_of_bounds non_finite
-    memory memory_end memory_wanted
-    drawn pool spare_pool pool_size pool_first pool_end
-    handling
-"""
-_FLOATS = """
-    sense tolerance noise f_star stop_at
-    violation best_seen best_violation
-    penalty level first_level
-"""
-# Line by line, the integers are: the problem's sizes; the addresses of its formula and arrays;
-# those of the Python functions that compiled code calls; the run's buffers; its terms; its
-# counters; the free part of the workspace; the random stream; and, with the last three floats,
-# how a compiled optimiser orders points, which the referee never reads.
-STATE = np.dtype(
-    [(name, np.int64) for name in _INTEGERS.split()]
-    + [(name, np.float64) for name in _FLOATS.split()]
-    + [("stream_key", np.uint64), ("noise_key", np.uint64)],
-    align=True,
+_FIELDS = (
+    # The problem: its sizes and numbers, and the addresses of its formula and arrays.
+    (np.int64, "dim n_ineq n_eq n_data n_discrete"),
+    (np.float64, "sense tolerance noise f_star"),
+    (np.int64, "formula data lower upper shift rotation"),
+    (np.int64, "discrete_index discrete_start discrete_values"),
+    # The addresses of the Python functions that compiled code calls.
+    (np.int64, "python_objective python_float python_pause python_memory"),
+    # The run's terms, and when it next returns to Python.
+    (np.int64, "budget limit accept_outside pause_at stride"),
+    (np.float64, "stop_at"),
+    # The point that was evaluated last.
+    (np.int64, "z work constraints"),
+    (np.float64, "violation"),
+    # The record.
+    (np.int64, "evaluations first_feasible out_of_bounds non_finite"),
+    (np.int64, "best_x trace trace_width trace_rows traced"),
+    (np.float64, "best_seen best_violation"),
+    # The free part of the workspace.
+    (np.int64, "memory memory_end memory_wanted"),
+    # The random streams.
+    (np.uint64, "stream_key noise_key"),
+    (np.int64, "drawn pool spare_pool pool_size pool_first pool_end"),
+    # How a compiled optimiser orders points. The referee never reads these.
+    (np.int64, "handling"),
+    (np.float64, "penalty level first_level"),
 )
+STATE = np.dtype([(name, kind) for kind, names in _FIELDS for name in names.split()], align=True)
 RUN = numba.from_dtype(STATE)
 run_at = record_reader(RUN)
 

@@ -9,13 +9,21 @@ from evoref.core.jit import inline, kernel
 from evoref.core.native import array_at, call_python, take_float
 from evoref.core.state import Indices, Matrix, Run, Vector
 
-CACHE_LINE = 64
+CACHE_LINE = 64  # bytes; also the widest vector register
+
+
+def whole_lines(words: int) -> int:
+    """So many 8-byte words, rounded up to fill cache lines."""
+    return -(-words // (CACHE_LINE // 8)) * (CACHE_LINE // 8)
+
+
+padded = inline(whole_lines)  # the same, for compiled code
 
 
 @kernel
 def reserve(run: Run, words: int) -> int:
     """The address of so many zeroed 8-byte words."""
-    size = -(-8 * words // CACHE_LINE) * CACHE_LINE
+    size = 8 * padded(words)
     if run.memory + size > run.memory_end:
         run.memory_wanted = size
         take_float(call_python(run.python_memory, 0))

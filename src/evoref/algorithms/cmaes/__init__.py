@@ -8,11 +8,11 @@ import numpy as np
 from evoref import limits
 from evoref.algorithms.algorithm import Algorithm, Options
 from evoref.algorithms.cmaes import options as o
-from evoref.algorithms.cmaes.linear import one_thread
-from evoref.algorithms.cmaes.strategy import search
+from evoref.algorithms.cmaes.strategy import LARGEST_SCALE, search
 from evoref.algorithms.operators.bounds import Bounds
 from evoref.algorithms.operators.ordering import CONSTRAINTS
 from evoref.algorithms.operators.population import GENERATIONS, population
+from evoref.algorithms.operators.threads import one_thread
 from evoref.algorithms.parameters import Number, Point, option
 from evoref.core.problem import Problem
 
@@ -25,6 +25,8 @@ def _conflicts(values: Options) -> Iterator[str]:
 def _misfits(values: Options, problem: Problem) -> Iterator[str]:
     if problem.dim > limits.MATRIX_DIM:
         yield f"it keeps d x d matrices, so d may be {limits.MATRIX_DIM:,} at most."
+    if np.max(problem.upper - problem.lower) > LARGEST_SCALE:
+        yield f"it squares its steps, so the box may be {LARGEST_SCALE:g} wide at most."
     if values.x0 != "none" and values.bounds != "none":
         x0 = np.asarray(values.x0)
         if np.any((x0 < problem.lower) | (x0 > problem.upper)):

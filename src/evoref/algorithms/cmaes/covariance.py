@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evoref.algorithms.cmaes import linear
+from evoref.algorithms.operators import linear
 from evoref.algorithms.operators.population import copy_rows
 from evoref.core.jit import disjoint, inline, kernel
 from evoref.core.maths import dot, row_times
 from evoref.core.state import Indices, Matrix, Run, Vector, copy, flat
-from evoref.core.workspace import indices, matrix, vector
+from evoref.core.workspace import indices, matrix, padded, vector
 
 MAX_CONDITION = 1e14
 _LANCZOS_CONDITION = 1e10  # beyond it, rounding spoils the method
@@ -40,16 +40,16 @@ class Covariance(NamedTuple):
 @kernel
 def new_covariance(run: Run) -> Covariance:
     """The Lanczos method's rows are padded with zeros to whole vector registers."""
-    d, padded = run.dim, -(-run.dim // 8) * 8
+    d, width = run.dim, padded(run.dim)
     return Covariance(
         matrix(run, d, d),
-        matrix(run, d, padded),
+        matrix(run, d, width),
         matrix(run, d, d),
-        matrix(run, d, padded),
+        matrix(run, d, width),
         matrix(run, d, d),
         vector(run, d),
         vector(run, d),
-        matrix(run, 3, padded),
+        matrix(run, 3, width),
         matrix(run, d, len(_NODES)),
         matrix(run, 2, len(_NODES)),
         vector(run, 1 + 6 * d + 2 * d * d),

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from evoref.algorithms.algorithm import Options
-from evoref.algorithms.cmaes import covariance, folding, linear, stopping
+from evoref.algorithms.cmaes import covariance, folding, stopping
 from evoref.algorithms.cmaes.covariance import Covariance
 from evoref.algorithms.cmaes.options import (
     Active,
@@ -17,6 +17,7 @@ from evoref.algorithms.cmaes.options import (
     Whitening,
     set_weights,
 )
+from evoref.algorithms.operators import linear
 from evoref.algorithms.operators.bounds import Bounds, leaves
 from evoref.algorithms.operators.ordering import (
     WORST,
@@ -35,6 +36,7 @@ from evoref.core.state import Indices, Matrix, Run, Vector, box, copy, flat
 from evoref.core.stream import fill_normal, uniform
 from evoref.core.workspace import indices, matrix, vector
 
+LARGEST_SCALE = 1e150  # its square is still a float
 _MOST_DOUBLINGS = 9
 
 
@@ -212,10 +214,10 @@ def _rescale(run: Run, o: Options, dist: Distribution, c: Matrix, factor: float)
     """σ ← factor · σ, and then no standard deviation may exceed a third of the box's width."""
     (lower, upper), scale = box(run), dist.scale
     for j in range(run.dim):
-        scale[j] = clip(scale[j] * factor, 1e-150, 1e150)
+        scale[j] = clip(scale[j] * factor, 1 / LARGEST_SCALE, LARGEST_SCALE)
         cap = (upper[j] - lower[j]) / 3
         if o.max_std == MaxStd.third and scale[j] ** 2 * c[j, j] > cap**2:
-            scale[j] = max(cap / math.sqrt(c[j, j]), 1e-150)
+            scale[j] = max(cap / math.sqrt(c[j, j]), 1 / LARGEST_SCALE)
 
 
 @kernel

@@ -194,7 +194,7 @@ def _coordinate(particle: Particle, move: Move, j: int) -> tuple[Particle, Move]
 def _draw_move(
     run: Run, o: Options, factors: Vector, weights: Weights, particle: Particle, move: Move
 ) -> None:
-    """Fill in the move. Under bounds=retry, one that leaves the box is drawn up to 20 times more."""
+    """Fill in the move. Under bounds=retry, one that leaves the box gets up to 20 more tries."""
     size, tries = len(move.x), 20 if o.bounds == Bounds.retry else 0
     culprit, u1, u2 = -1, 0.0, 0.0
     while True:

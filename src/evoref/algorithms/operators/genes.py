@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from evoref.core.jit import inline, kernel
 from evoref.core.state import Indices, Run, Vector, box
-from evoref.core.workspace import indices, matrix
+from evoref.core.workspace import indices, matrix, padded
 
 BLOCK = 256  # genes worked on at a time
 
@@ -22,7 +22,7 @@ class Genes(NamedTuple):
 
 @kernel
 def new_genes(run: Run) -> Genes:
-    size = (BLOCK + run.dim) // 8 * 8 + 8
+    size = padded(BLOCK + run.dim)
     v = matrix(run, 6, size)
     return Genes(indices(run, size), indices(run, size), v[0], v[1], v[2], v[3], v[4], v[5])
 

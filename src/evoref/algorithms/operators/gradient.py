@@ -7,17 +7,15 @@ import math
 from typing import NamedTuple
 
 from evoref.algorithms.operators.epsilon import measure_apart
+from evoref.algorithms.operators.linear import least_squares
 from evoref.algorithms.operators.ordering import Score
 from evoref.algorithms.parameters import count
 from evoref.core.jit import inline, kernel
 from evoref.core.maths import clip
-from evoref.core.native import fortran
 from evoref.core.state import Indices, Matrix, Run, Vector, box, constraint_values
 from evoref.core.workspace import indices, matrix, vector
 
 GRADIENT_STEPS = count(3, "the most gradient steps R_g on one trial", 0)
-_dgelsy = fortran("lapack", "dgelsy")
-_RANK_TOLERANCE = 1e-14  # rows that depend on others to this precision count as dependent
 
 
 class Newton(NamedTuple):
@@ -26,7 +24,7 @@ class Newton(NamedTuple):
     rows: Indices  # the constraints that it aims at
     before: Vector  # their values at the point
     residual: Vector  # r, and then J⁺r
-    slopes: Matrix  # Jᵀ, which Fortran reads as J
+    slopes: Matrix  # Jᵀ
     pivots: Indices
     work: Vector
 
@@ -67,10 +65,7 @@ def step(run: Run, newton: Newton, m: int, u: Vector, least: float, relative: fl
     for j in range(n):
         length = min(max(least, relative * abs(u[j])), (upper[j] - lower[j]) / 2)
         _differentiate(run, newton, m, u, j, length if u[j] + length <= upper[j] else -length)
-        newton.pivots[j] = 0
-    slopes, work = newton.slopes, newton.work
-    sizes = (m, n, 1, slopes, slopes.shape[1], change, len(change))
-    _dgelsy(sizes + (newton.pivots, _RANK_TOLERANCE, 0, work, len(work), 0))  # noqa: RUF005
+    least_squares(newton.slopes, m, change, newton.work, newton.pivots)
     for j in range(n):
         if math.isfinite(change[j]):
             u[j] = clip(u[j] - change[j], lower[j], upper[j])

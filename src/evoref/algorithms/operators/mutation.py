@@ -8,6 +8,7 @@ from evoref.core.jit import inline, kernel
 from evoref.core.maths import clip, power
 from evoref.core.state import Indices, Run, Vector
 from evoref.core.stream import failures, uniforms
+from evoref.core.workspace import padded
 
 
 class MutationForm(Choice):
@@ -39,7 +40,7 @@ def mutate_children(
     place, coordinate, value, _, low, high, jumps, _ = genes
     d, total, log_miss, at = run.dim, len(chosen) * run.dim, math.log1p(-rate), -1
     while at < total and rate > 0.0:
-        u = uniforms(run, min(BLOCK, int(rate * (total - at)) // 8 * 8 + 16))
+        u = uniforms(run, min(BLOCK, padded(int(rate * (total - at)) + 9)))  # a few to spare
         for k in range(len(u)):
             jumps[k] = failures(u[k], log_miss)
         count = 0

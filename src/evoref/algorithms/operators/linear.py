@@ -1,15 +1,7 @@
-"""The BLAS and LAPACK routines that CMA-ES uses, for C-ordered arrays.
+"""The BLAS and LAPACK routines that the algorithms use, for C-ordered arrays.
 
 Fortran sees such an array transposed, so the operands are swapped in each call.
 """
-
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import cache
-from typing import Any
-
-from threadpoolctl import ThreadpoolController
 
 from evoref.core.jit import inline
 from evoref.core.native import fortran
@@ -17,7 +9,9 @@ from evoref.core.state import Indices, Matrix, Vector
 
 _dgemm, _dtrsm = fortran("blas", "dgemm"), fortran("blas", "dtrsm")
 _dpotrf, _dsyevd = fortran("lapack", "dpotrf"), fortran("lapack", "dsyevd")
+_dgelsy = fortran("lapack", "dgelsy")
 _L, _N, _T, _V = (ord(letter) for letter in "LNTV")
+_RANK_TOLERANCE = 1e-14  # rows that depend on others to this precision count as dependent
 
 
 @inline
@@ -58,27 +52,10 @@ def eigen(c: Matrix, values: Vector, work: Vector, integers: Indices) -> None:
     _dsyevd((_V, _L, len(c), c, len(c), values, work, len(work), integers, len(integers), 0))
 
 
-@cache
-def _libraries() -> list[Any]:
-    return ThreadpoolController().select(user_api="blas").lib_controllers
-
-
-_switching = threading.Lock()
-_saved: list[list[int]] = []  # an entry for each run under way; the first has the user's counts
-
-
-@contextmanager
-def one_thread() -> Iterator[None]:
-    """BLAS on one thread: its results then do not depend on `jobs`, and it is faster here."""
-    with _switching:
-        _saved.append([library.get_num_threads() for library in _libraries()])
-        for library, threads in zip(_libraries(), _saved[-1], strict=True):
-            if threads != 1:
-                library.set_num_threads(1)
-    try:
-        yield
-    finally:
-        with _switching:
-            for library, threads in zip(_libraries(), _saved.pop(), strict=True):
-                if threads != 1:
-                    library.set_num_threads(threads)
+@inline
+def least_squares(at: Matrix, m: int, b: Vector, work: Vector, pivots: Indices) -> None:
+    """b ← A⁺b, where the first m columns of `at` hold Aᵀ. It spoils them."""
+    n, stride = at.shape
+    for j in range(n):
+        pivots[j] = 0
+    _dgelsy((m, n, 1, at, stride, b, len(b), pivots, _RANK_TOLERANCE, 0, work, len(work), 0))
