@@ -52,3 +52,26 @@ def idle_referee(lower, upper, seed=1):
     from evoref.core.referee import Referee
 
     return Referee(evoref.Problem("box", sum, lower, upper).layout, 1000, seed)
+
+
+def splitmix64(key, count):
+    words = []
+    for k in range(1, count + 1):
+        z = (key + k * 0x9E3779B97F4A7C15) % 2**64
+        z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9 % 2**64
+        z = (z ^ z >> 27) * 0x94D049BB133111EB % 2**64
+        words.append(z ^ z >> 31)
+    return words
+
+
+def numpys_stream(seed, count):
+    """The uniform numbers that a compiled optimiser draws with this seed, from NumPy's SFC64."""
+    from evoref.core.generators import LANES, stream_key
+
+    words, lanes = splitmix64(int(stream_key(seed, 0)), 3 * LANES), []
+    for lane in range(LANES):
+        generator = np.random.SFC64()
+        state = np.array([*words[lane::LANES], 1], np.uint64)
+        generator.state = generator.state | {"state": {"state": state}}
+        lanes.append(generator.random_raw(count // LANES + 1))
+    return (np.column_stack(lanes).ravel()[:count] >> np.uint64(12)) / 2**52

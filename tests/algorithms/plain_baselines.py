@@ -5,20 +5,15 @@ import math
 
 import numpy as np
 
-from evoref.core.rules import stream_key
+from tests.support import numpys_stream
 
 
 class Stream:
-    """SplitMix64."""
-
     def __init__(self, seed):
-        self.state = int(stream_key(seed, 0))
+        self.numbers = iter(numpys_stream(seed, 200_000))
 
     def uniform(self):
-        z = self.state = (self.state + 0x9E3779B97F4A7C15) % 2**64
-        z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9 % 2**64
-        z = (z ^ z >> 27) * 0x94D049BB133111EB % 2**64
-        return ((z ^ z >> 31) >> 11) / 2**53
+        return next(self.numbers)
 
     def uniforms(self, n):
         return np.array([self.uniform() for _ in range(n)])

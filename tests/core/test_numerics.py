@@ -8,7 +8,7 @@ from scipy import stats
 from evoref.core import maths, stream
 from evoref.core.native import MATRIX, VECTOR
 from evoref.core.state import RUN
-from tests.support import compiled, idle_referee
+from tests.support import compiled, idle_referee, numpys_stream, splitmix64
 
 
 @compiled(VECTOR, MATRIX)
@@ -42,17 +42,35 @@ def draws(run, block, out):
             out[start + k] = u[k]
 
 
-def draw(size, block, key=None, seed=1):
+@compiled(RUN, VECTOR)
+def hold_a_block(run, out):
+    stream.uniforms(run, 5)
+    held = stream.uniforms(run, len(out))
+    for _ in range(2 * len(out)):
+        stream.uniform(run)
+    for k in range(len(out)):
+        out[k] = held[k]
+
+
+def draw(size, block, seed=1):
     referee, out = idle_referee([0], [1], seed), np.empty(size)
-    if key is not None:
-        referee.state["stream_key"] = key
     draws.call(referee.state, block, out)
     return out
 
 
-def test_the_stream_is_splitmix64():
+def test_the_seeding_is_splitmix64():
     published = [6457827717110365317, 3203168211198807973, 9817491932198370423]  # seed 1234567
-    assert draw(3, 1, key=1234567).tolist() == [(word >> 11) / 2**53 for word in published]
+    assert splitmix64(1234567, 3) == published
+
+
+def test_the_stream_is_numpys_sfc64_in_lanes():
+    assert np.array_equal(draw(6400, 1, seed=7), numpys_stream(7, 6400))
+
+
+def test_a_block_outlives_the_next_refill():
+    referee, out = idle_referee([0], [1], 3), np.empty(3000)
+    hold_a_block.call(referee.state, out)
+    assert np.array_equal(out, numpys_stream(3, 3005)[5:])
 
 
 @pytest.mark.parametrize("block", [3, 700, 2100])

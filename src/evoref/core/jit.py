@@ -26,7 +26,6 @@ from evoref.paths import cache_folder
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-AVX512 = "+avx512dq" in cpu_target.target_context.codegen().magic_tuple()[2]
 _CONFIG: Any = numba.config
 _OPTIONS: dict[str, Any] = {
     "_nrt": False,

@@ -13,6 +13,7 @@ import numpy as np
 from evoref import limits
 from evoref.core import rules, unwinding
 from evoref.core.functions import Formula, as_float
+from evoref.core.generators import stream_key
 from evoref.core.native import address_of
 from evoref.core.state import STATE, Matrix, Vector
 from evoref.core.workspace import CACHE_LINE, whole_lines
@@ -88,8 +89,8 @@ class Referee:
         state["z"], state["best_x"] = start, start + 8 * width
         state["work"], state["constraints"] = start + 16 * width, start + 24 * width
         state["budget"], state["limit"] = budget, budget if limit is None else limit
-        state["stream_key"] = rules.stream_key(seed, 0)
-        state["noise_key"] = rules.stream_key(seed, 1)
+        state["stream_key"] = stream_key(seed, 0)
+        state["noise_key"] = stream_key(seed, 1)
         self._set_trace(np.empty((512, state["trace_width"])))
 
         self._callbacks: dict[str, Any] = {"python_pause": self._pause, "python_memory": self._grow}

@@ -2,9 +2,9 @@
 
 import math
 
-import numpy as np
 from numba import types
 
+from evoref.core.generators import as_uniform, splitmix
 from evoref.core.jit import disjoint, entry, inline, kernel, summing
 from evoref.core.maths import row_times
 from evoref.core.native import (
@@ -18,7 +18,7 @@ from evoref.core.native import (
     take_float,
 )
 from evoref.core.state import Matrix, Run, Vector, box, constraint_values, copy, run_at, vector_at
-from evoref.core.stream import normal_pair, uniform_number
+from evoref.core.stream import normal_pair
 
 TRACE_COLUMNS = ("evaluation", "f", "violation", "violated", "c1", "c2", "c3")
 
@@ -147,7 +147,8 @@ def _excess(run: Run, values: Vector, k: int) -> float:
 def _noise(run: Run) -> float:
     """Rule 6: N(0, s²) from a stream of its own, so an optimiser's draws do not shift it."""
     key, k = run.noise_key, 2 * run.evaluations
-    return run.noise * normal_pair(uniform_number(key, k), uniform_number(key, k + 1))[0]
+    u, v = as_uniform(splitmix(key, k)), as_uniform(splitmix(key, k + 1))
+    return run.noise * normal_pair(u, v)[0]
 
 
 @summing
@@ -227,8 +228,3 @@ def tabulate(address: int, x: Matrix, table: Matrix, measured: bool) -> None:
 def snap_rows(address: int, x: Matrix) -> None:
     for i in range(len(x)):
         _snap(run_at(address), x[i])
-
-
-def stream_key(seed: int, stream: int) -> np.uint64:
-    """Keys of different seeds and streams lie far apart: a 64-bit multiplicative hash."""
-    return np.uint64((2 * seed + stream) * 0xD1342543DE82EF95 % 2**64)

@@ -1,7 +1,7 @@
-"""The random numbers of compiled optimisers: SplitMix64 (Steele, Lea and Flood, 2014).
+"""The random numbers of compiled optimisers.
 
-Number k of a stream is a hash of key + kγ, so blocks vectorise, and a run sees one sequence
-whether it draws singly or in blocks.
+They are made in advance, a pool at a time. A run sees one sequence, whether it draws singly or in
+blocks.
 """
 
 import math
@@ -9,65 +9,43 @@ import math
 import numpy as np
 
 from evoref.core import maths
-from evoref.core.jit import AVX512, inline, kernel
-from evoref.core.native import float_of
-from evoref.core.state import Indices, Run, Vector, vector_at
-from evoref.core.workspace import reserve
+from evoref.core.generators import BLOCK, STATE_WORDS, next_block, seed_lanes
+from evoref.core.jit import disjoint, inline, kernel
+from evoref.core.native import array_at
+from evoref.core.state import Indices, Run, Vector, copy, vector_at
+from evoref.core.workspace import padded, reserve
 
-GENERATOR = "SplitMix64, 53-bit uniforms, Box-Muller normals"
-_GAMMA = np.uint64(0x9E3779B97F4A7C15)
-_ONE = 0x3FF << 52  # the bits of 1.0
+GENERATOR = "SFC64 in 16 lanes, 52-bit uniforms, Box-Muller normals"
 _POOL = 1024  # numbers made at a time: they stay in the first-level cache
-
-
-@inline
-def mix(z: np.uint64) -> np.uint64:
-    z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return z ^ (z >> np.uint64(31))
-
-
-@inline
-def _counter(key: np.uint64, k: int) -> np.uint64:
-    return key + np.uint64(k + 1) * _GAMMA
-
-
-@inline
-def _uniform(counter: np.uint64) -> float:
-    """The hash's top 53 bits over 2⁵³. Without AVX-512, only the longer way to it vectorises."""
-    bits = np.int64(mix(counter) >> np.uint64(11))
-    if AVX512:
-        return bits * 2.0**-53
-    return float_of(bits >> 1 | _ONE) - (1.0 - 2.0**-53 if bits & 1 else 1.0)
-
-
-@inline
-def uniform_number(key: np.uint64, k: int) -> float:
-    """Number k of the stream with this key, counted from 0, on [0, 1)."""
-    return _uniform(_counter(key, k))
 
 
 @kernel
 def _refill(run: Run, count: int) -> None:
-    if count > run.pool_size or run.pool == 0:
-        run.pool_size = max(_POOL, 2 * count)
-        run.pool, run.spare_pool = reserve(run, run.pool_size), reserve(run, run.pool_size)
+    """Put the numbers that are left, and new ones, in the other pool: this may still be in use."""
+    if run.generators == 0:
+        run.generators = reserve(run, STATE_WORDS)
+        seed_lanes(array_at(run.generators, (STATE_WORDS,), np.uint64(0)), run.stream_key)
+    state = array_at(run.generators, (STATE_WORDS,), np.uint64(0))
+    left = vector_at(run.next_number, (run.pool_end - run.next_number) // 8)
+    if 2 * count > run.pool_size:
+        run.pool_size = max(_POOL, (2 * count // BLOCK + 1) * BLOCK)
+        room = run.pool_size + run.pool_size // 2  # fewer than `count` are ever left
+        run.pool, run.spare_pool = reserve(run, room), reserve(run, room)
     run.pool, run.spare_pool = run.spare_pool, run.pool
-    size = run.pool_size // count * count
-    counter, pool = _counter(run.stream_key, run.drawn), vector_at(run.pool, size)
-    for k in range(size):
-        pool[k] = _uniform(counter)
-        counter += _GAMMA
-    run.pool_first, run.pool_end = run.drawn, run.drawn + size
+    start = run.pool + 8 * padded(len(left))
+    run.next_number, run.pool_end = start - 8 * len(left), start + 8 * run.pool_size
+    copy(vector_at(run.next_number, len(left)), left)
+    for address in range(start, run.pool_end, 8 * BLOCK):
+        next_block(state, vector_at(address, BLOCK))
 
 
 @inline
 def uniforms(run: Run, count: int) -> Vector:
     """The next numbers on [0, 1). Use them before drawing as many again, twice over."""
-    if run.drawn + count > run.pool_end:
+    if run.next_number + 8 * count > run.pool_end:
         _refill(run, count)
-    address = run.pool + 8 * (run.drawn - run.pool_first)
-    run.drawn += count
+    address = run.next_number
+    run.next_number += 8 * count
     return vector_at(address, count)
 
 
@@ -104,14 +82,19 @@ def normal_pair(u: float, v: float) -> tuple[float, float]:
     return radius * maths.cos_2pi(v), radius * maths.cos_2pi(v - 0.25)
 
 
+@disjoint
+def _normal_pairs(first: Vector, second: Vector, u: Vector) -> None:
+    for k in range(len(first)):
+        first[k], second[k] = normal_pair(u[2 * k], u[2 * k + 1])
+
+
 @kernel
 def fill_normal(run: Run, out: Vector) -> None:
-    half, counter = len(out) // 2, _counter(run.stream_key, run.drawn)
-    front, back = out[:half], out[half:]
-    for k in range(half):
-        front[k], back[k] = normal_pair(_uniform(counter), _uniform(counter + _GAMMA))
-        counter += _GAMMA + _GAMMA
-    run.drawn += 2 * half
+    """The first half takes the first of each pair, and the second half the other."""
+    half = len(out) // 2
+    for start in range(0, half, _POOL // 8):
+        count = min(_POOL // 8, half - start)
+        _normal_pairs(out[start : start + count], out[half + start :], uniforms(run, 2 * count))
     if len(out) % 2:
         out[len(out) - 1] = normal(run)
 
