@@ -107,7 +107,9 @@ def test_lshade_matches_the_authors_code(function, median):
     assert abs(below - 50) < 3.3 * math.sqrt(25 + 100**2 * 0.25 / 200)  # both samples' noise
 
 
-@pytest.mark.parametrize("facts", catalogue.expand("engineering"), ids=lambda facts: facts.member)
+@pytest.mark.parametrize(
+    "facts", [catalogue.find(f"g{k}") for k in range(40, 46)], ids=lambda f: f.member
+)
 @pytest.mark.parametrize("name", BASELINES)
 def test_the_design_problems_are_solved_on_their_discrete_values(name, facts):
     feasible, _ = runs(name, facts.name, 50_000, count=5)

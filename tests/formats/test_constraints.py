@@ -30,7 +30,7 @@ PLAIN = {
 }
 REFUSED = {
     table("constraint_1", "0.5", "-1"): "'constraint_1'.*--constraints le.*--constraints ge",
-    table("c1,c2", "0.5,1", "-1,-1"): "'c1', 'c2'",
+    table("c1,c2", "0.5,1", "-1,-1"): "'c1' and 'c2'",
     table("ineq", "0.5", "-1"): "'ineq'",
     table("H", "6", "6"): "--constraints none",
     table("g1 >= 0", "0.5", "-1"): "--constraints ge",
@@ -39,9 +39,9 @@ REFUSED = {
     table("constraints_met", "no", "yes"): "feasible=constraints_met",
     table("penalty", "100", "0"): "violation=penalty",
     "Algorithm,Score,g01,g02\nDE,1,-15,-0.8\n": "--across problems",
-    "Algorithm,Weight,g1,g2\nDE,1.7,-1,0.5\n": "'g1', 'g2' hold constraints",
-    "Algorithm,Best,g1,g2\nDE,1.7,-1,0.5\n": "'g1', 'g2' hold constraints",
-    "Function,DE_f,DE_g1,PSO_f,PSO_g1\np,1,0,2,0.5\n": "'DE_g1', 'PSO_g1' hold constraints",
+    "Algorithm,Weight,g1,g2\nDE,1.7,-1,0.5\n": "'g1' and 'g2' hold constraints",
+    "Algorithm,Best,g1,g2\nDE,1.7,-1,0.5\n": "'g1' and 'g2' hold constraints",
+    "Function,DE_f,DE_g1,PSO_f,PSO_g1\np,1,0,2,0.5\n": "'DE_g1' and 'PSO_g1' hold constraints",
 }
 
 

@@ -279,6 +279,19 @@ except KeyboardInterrupt:
             host.kill()
 
 
+def test_a_worker_that_is_ended_leaves_no_scratch_folder(tmp_path):
+    where = tmp_path / "scratch"
+    body = f"import os, time\nopen({str(where)!r}, 'w').write(os.getcwd())\ntime.sleep(600)"
+    flags = "-o", script(tmp_path, body).name, "-p", "g06", "--runs", "1", "--budget", "5"
+    program = (
+        "import signal, evoref.cli as c; signal.signal(2, signal.default_int_handler); c.main()"
+    )
+    with subprocess.Popen([sys.executable, "-c", program, "run", *flags], cwd=tmp_path) as host:
+        wait_until(lambda: where.exists() and where.read_text())
+        host.send_signal(signal.SIGINT)
+    wait_until(lambda: not os.path.exists(where.read_text()))
+
+
 def test_no_process_outlives_a_killed_evoref(tmp_path):
     command = script(tmp_path, FAMILY + "while True: pass").name
     program = f"""

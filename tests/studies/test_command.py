@@ -139,11 +139,12 @@ def test_odd_folder_names_and_an_ascii_stdout(tmp_path, monkeypatch, out):
 # Numba's compiler calls back into Python from C, where an exception is printed and forgotten.
 INTERRUPTED_COMPILER = """
 import ctypes, signal
-from evoref import algorithms, cli
+from evoref import cli
+from evoref.core import jit
 
 signal.signal(signal.SIGINT, signal.default_int_handler)
 callback = ctypes.CFUNCTYPE(None)(lambda: signal.raise_signal(signal.SIGINT))
-type(algorithms.optimizer("de")).prepare = lambda self: callback()
+jit._Cache.load_overload = lambda *arguments: callback()
 cli.main()
 """
 

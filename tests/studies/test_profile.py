@@ -51,7 +51,7 @@ SURVEY = {
 
 @pytest.fixture(scope="module")
 def survey():
-    return evoref.profile(["cec2006", "engineering"], samples=200_000)
+    return evoref.profile(list(SURVEY), samples=200_000)
 
 
 def row_of(objective, lower=(-1, -2, 0.5), upper=(2, 1, 3), samples=1000, **problem):

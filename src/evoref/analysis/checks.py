@@ -18,8 +18,8 @@ from evoref.analysis.ordering import (
     ordered,
 )
 from evoref.analysis.rounding import too_few_digits
-from evoref.analysis.words import listed
 from evoref.results.tables import Results
+from evoref.words import listed
 
 
 class Check(NamedTuple):

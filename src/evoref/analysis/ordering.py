@@ -47,12 +47,14 @@ def ordered(results: Results, infeasible: str = "violation", slim: bool = False)
         raise unknown("rule for two infeasible results", infeasible, ["violation", "draw"])
     columns = _SLIM if slim else schema.RUNS
     source = results.scan_runs() if slim else results.runs.lazy()
-    runs = conformed(source, columns).collect()
+    runs = schema.conform(source, columns, keep_others=False).collect()
     if runs.is_empty():
         raise EvorefError("The results hold no runs, so there is nothing to analyse.")
     facts = (
         runs.select(pl.col("problem").unique())
-        .join(conformed(results.problems.lazy(), schema.PROBLEMS).collect(), "problem", "left")
+        .join(
+            schema.conform(results.problems, schema.PROBLEMS, keep_others=False), "problem", "left"
+        )
         .with_columns(
             pl.col("draw").fill_null(schema.DRAW),
             pl.col("maximize").fill_null(False),
@@ -89,13 +91,6 @@ def with_places(
         .otherwise(0.0),
         limit=pl.when(tier == FEASIBLE).then("draw").otherwise(0.0),
     )
-
-
-def conformed(table: pl.LazyFrame, columns: pl.Schema) -> pl.LazyFrame:
-    """Exactly these columns. One that the table lacks is null."""
-    present = table.collect_schema()
-    lacking = [pl.lit(None).alias(name) for name in columns if name not in present]
-    return table.with_columns(lacking).select(pl.col(c).cast(t) for c, t in columns.items())
 
 
 def groups(runs: pl.DataFrame) -> Iterator[tuple[str, pl.DataFrame]]:

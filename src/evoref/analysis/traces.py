@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from evoref.analysis.ordering import NO_RESULT, conformed
+from evoref.analysis.ordering import NO_RESULT
 from evoref.results import schema
 from evoref.results.tables import Results
 
@@ -14,7 +14,7 @@ PASSES = 8  # each batch may cost a pass over all traces, so larger studies get 
 
 def scan(results: Results) -> pl.LazyFrame:
     """The traces, with every column of the schema."""
-    return conformed(results.scan_traces(), schema.TRACES)
+    return schema.conform(results.scan_traces(), schema.TRACES, keep_others=False)
 
 
 def by_problem(

@@ -3,7 +3,7 @@
 import polars as pl
 
 from evoref.analysis.tournament import Tournament
-from evoref.analysis.words import count, listed, p_value
+from evoref.words import count, listed, p_value
 
 
 def headline(group: Tournament) -> str:

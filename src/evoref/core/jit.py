@@ -20,6 +20,7 @@ from numba.core import caching
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 
+from evoref.core.interrupts import through_callbacks
 from evoref.core.pipeline import DisjointCompiler, EntryCompiler, Helper, HelperCompiler
 from evoref.errors import EvorefError
 from evoref.paths import cache_folder
@@ -88,7 +89,8 @@ class Entry:
     def _compiled(self) -> Any:
         if _CONFIG.DISABLE_JIT:
             raise EvorefError("evoref's referee is compiled code. Unset NUMBA_DISABLE_JIT.")
-        with global_compiler_lock:  # threads may come here together, and must share one copy
+        # Threads may come here together, and must share one copy.
+        with through_callbacks(), global_compiler_lock:
             if self.dispatcher is None:
                 self.dispatcher = numba.njit(**self._options)(self.function)
                 if self.function.__closure__ is None:

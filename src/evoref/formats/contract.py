@@ -52,7 +52,7 @@ class Found:
     def __post_init__(self) -> None:
         if "id" not in self.rows.columns:
             self.rows = self.rows.with_row_index("id")
-        self.rows = schema.conform(self.rows, ROWS).select(ROWS.names())
+        self.rows = schema.conform(self.rows, ROWS, keep_others=False)
 
     @classmethod
     def of(cls, results: Results, name: str) -> "Found":

@@ -11,9 +11,9 @@ from evoref.errors import EvorefError
 from evoref.formats import files, numbers
 from evoref.formats.contract import CELL, POINTS, Format, Found, with_facts
 from evoref.formats.labels import file_safe
-from evoref.formats.messages import some
 from evoref.formats.options import Options
 from evoref.results.tables import Results
+from evoref.words import listed
 
 _RESULTS = re.compile(r"(.+)_([^_]+D([0-9]{1,6}))\.txt", re.I)
 _UNSIZED = re.compile(r"(.+)_([^_]+)()\.txt", re.I)  # read only with --from ears
@@ -56,7 +56,7 @@ def _read(paths: list[Path], options: Options) -> list[Found]:
 
     notes = []
     if empty := sorted(set(map(str, results)) - set(rows["file"])):
-        notes.append(f"These EARS files hold no results: {some(empty)}.")
+        notes.append(f"These EARS files hold no results: {listed(empty)}.")
     if alone.height:
         notes.append(f"EARS runs with only a trace, whose best row is taken: {alone.height:,}.")
     if left := len(traces) - int(rows["traced"].sum()):

@@ -5,7 +5,7 @@ from pathlib import Path
 import polars as pl
 
 from evoref.errors import EvorefError
-from evoref.formats.messages import some
+from evoref.words import listed
 
 
 def data_file(index: Path, relative: str) -> Path:
@@ -26,6 +26,6 @@ def with_runs(
         source, block = cut.select(key).row(0)
         raise EvorefError(f"{files[source]} lacks run {block}, which its index lists.")
     if (killed := blocks.join(runs, on=key, how="anti", maintain_order="left")).height:
-        where = some(files[source] for source in killed["source"].unique(maintain_order=True))
+        where = listed(files[source] for source in killed["source"].unique(maintain_order=True))
         notes.append(f"Left out as unfinished, being in no index: the last run of {where}.")
     return logged.join(runs, on=key, maintain_order="left")

@@ -9,7 +9,7 @@ import polars as pl
 
 from evoref.errors import EvorefError, unknown
 from evoref.formats.contract import CELL
-from evoref.formats.messages import some
+from evoref.words import listed
 
 _RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d|evoref|algorithm_name)(\..*)?", re.I)
 
@@ -61,12 +61,12 @@ def unify(rows: pl.DataFrame, notes: list[str]) -> pl.DataFrame:
             labels = [label for label, _ in group]
             if len(labels) > 1 and not all(exact for _, exact in group):
                 if _are_apart(rows.filter(pl.col(role).is_in(labels)), role, other):
-                    notes.append(f"{some(map(repr, labels))} are taken as different {role}s.")
+                    notes.append(f"{listed(map(repr, labels))} are taken as different {role}s.")
                 else:
                     spellings |= dict.fromkeys(labels[1:], labels[0])
         if spellings:
             pairs = (f"{label!r} as {kept!r}" for label, kept in spellings.items())
-            notes.append(f"Names that differ only in case or spacing are one: {some(pairs)}.")
+            notes.append(f"Names that differ only in case or spacing are one: {listed(pairs)}.")
             rows = rows.with_columns(pl.col(role).replace(spellings))
     return rows
 

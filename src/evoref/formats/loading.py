@@ -12,13 +12,13 @@ from evoref.errors import EvorefError, unknown
 from evoref.formats import companion, csv, files, parquet
 from evoref.formats.assembly.results import assemble
 from evoref.formats.contract import Found
-from evoref.formats.messages import some
 from evoref.formats.options import Options
 from evoref.formats.registry import TEXT, formats
 from evoref.formats.tables.origin import Origin
 from evoref.paths import expanded
 from evoref.results import store
 from evoref.results.tables import Results
+from evoref.words import listed
 
 Source: TypeAlias = Any  # a path, a Polars or pandas frame, a `Results`, or a list of them
 _Batches: TypeAlias = dict[tuple[str, Path | None], list[Path]]  # by format and companion
@@ -156,7 +156,7 @@ def _read_folder(folder: Path, options: Options) -> list[Found]:
     paths = files.under(folder)
     parents = dict.fromkeys(path.parent for path in paths)
     if studies := [str(parent) for parent in parents if store.is_folder(parent)]:
-        raise EvorefError(f"{folder} holds results folders. Name those to read: {some(studies)}.")
+        raise EvorefError(f"{folder} holds results folders. Name those to read: {listed(studies)}.")
     exports = {path.parent: path for path in paths if path.name == companion.NAME}
     extras = {p: next((exports[f] for f in (p, *p.parents) if f in exports), None) for p in parents}
     batches: _Batches = defaultdict(list)
@@ -183,7 +183,7 @@ def _read_folder(folder: Path, options: Options) -> list[Found]:
             "(.info) or CEC (DE_1_10.txt). Name a file, or the folder that holds such files."
         )
     if left:
-        found[0].notes.append(f"These files are not read: {some(left)}.")
+        found[0].notes.append(f"These files are not read: {listed(left)}.")
     return found
 
 

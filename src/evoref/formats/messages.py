@@ -1,18 +1,10 @@
 """Pieces of the readers' notes and refusals."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import polars as pl
 
 from evoref.errors import EvorefError
-
-
-def some(items: Iterable[object], shown: int = 3) -> str:
-    """A few of `items`, and how many more there are."""
-    names = [str(item) for item in items]
-    more = f" and {len(names) - shown:,} more" if len(names) > shown else ""
-    return ", ".join(names[:shown]) + more
 
 
 def place(row: dict[str, Any]) -> str:

@@ -11,11 +11,11 @@ import polars as pl
 from evoref.errors import EvorefError, unknown
 from evoref.formats import files, numbers
 from evoref.formats.contract import CELL, Format, Found, with_facts
-from evoref.formats.messages import some
 from evoref.formats.options import Options
 from evoref.formats.tables import grid, rows
 from evoref.formats.tables.origin import Origin
 from evoref.results.tables import Results
+from evoref.words import listed
 
 SHEET_ROWS = 1_048_575  # under the header
 CELL_CHARACTERS = 32_767
@@ -83,7 +83,7 @@ def _sheets(book: Any, path: Path, options: Options) -> list[Found]:
     sheets = list(found.values())
     if left := [repr(name) for name in chosen if name not in found]:
         sheets[0].notes.append(
-            f"{path}: left out as hidden, or as holding no single runs: sheet {some(left)}."
+            f"{path}: left out as hidden, or as holding no single runs: sheet {listed(left)}."
         )
     _refuse_overlap(sheets, path)
     return sheets

@@ -6,8 +6,8 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from evoref.analysis.words import count
 from evoref.errors import EvorefError
+from evoref.words import count
 
 LEDGER = ".evoref-{}.json"  # the hash of each file as it was written
 

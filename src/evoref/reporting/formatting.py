@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from evoref.analysis.words import SMALLEST_P
+from evoref.words import SMALLEST_P
 
 if TYPE_CHECKING:
     import polars as pl

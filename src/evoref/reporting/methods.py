@@ -11,10 +11,10 @@ import polars as pl
 from evoref._version import __version__
 from evoref.analysis.comparison import Comparison
 from evoref.analysis.ordering import CELL, distinct
-from evoref.analysis.words import count, listed
 from evoref.names import spell_value
 from evoref.reporting import latex
 from evoref.reporting.formatting import span
+from evoref.words import count, listed
 
 _SUITES = {"ravber2025": "ravber2025", "cec2006": "liang2006", "cec2010": "mallipeddi2010"}
 _ALGORITHMS = {

@@ -12,7 +12,6 @@ from evoref.analysis.comparison import Comparison, compare
 from evoref.analysis.measures import TOLERANCE, Target
 from evoref.analysis.ordering import distinct
 from evoref.analysis.rating import MIN_RD
-from evoref.analysis.words import count, listed
 from evoref.paths import expanded
 from evoref.reporting import style, tables
 from evoref.reporting.files import write_files
@@ -22,6 +21,7 @@ from evoref.reporting.report_data import compute
 from evoref.reporting.supplement import supplement
 from evoref.results.cells import csv_text
 from evoref.results.tables import Results
+from evoref.words import count, listed
 
 PAGE = "report.html"
 

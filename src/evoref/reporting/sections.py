@@ -8,12 +8,12 @@ import polars as pl
 
 from evoref.analysis.ordering import FEASIBLE, INFEASIBLE
 from evoref.analysis.tournament import Tournament
-from evoref.analysis.words import count, listed
 from evoref.reporting import plot_boxes, plot_curves, plot_rankings, style, tables
 from evoref.reporting.canvas import Figure
 from evoref.reporting.formatting import span
 from evoref.reporting.pieces import Picture, Piece, Section, Table
 from evoref.reporting.report_data import ReportData
+from evoref.words import count, listed
 
 PANELS = 12  # in one figure
 OPEN_ROWS = 24  # a longer table of measures starts folded

@@ -1,6 +1,10 @@
 """The columns of the three tables that hold a study's results."""
 
+from typing import TypeVar
+
 import polars as pl
+
+Table = TypeVar("Table", pl.DataFrame, pl.LazyFrame)
 
 DRAW = 1e-8  # two feasible results closer than this draw (Ravber et al.)
 STATUSES = ("ok", "error", "timeout", "crashed")
@@ -61,11 +65,12 @@ PROBLEMS = pl.Schema(
 )
 
 
-def conform(table: pl.DataFrame, schema: pl.Schema) -> pl.DataFrame:
+def conform(table: Table, schema: pl.Schema, keep_others: bool = True) -> Table:
     """`table` with the schema's columns first, in its types; a column that it lacks is null."""
+    present = table.collect_schema()
     known = [
-        pl.col(name).cast(dtype) if name in table.columns else pl.lit(None, dtype).alias(name)
+        pl.col(name).cast(dtype) if name in present else pl.lit(None, dtype).alias(name)
         for name, dtype in schema.items()
     ]
-    others = [name for name in table.columns if name not in schema]
+    others = [name for name in present if keep_others and name not in schema]
     return table.with_columns(known).select(*schema, *others)

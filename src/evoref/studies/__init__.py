@@ -9,7 +9,7 @@
 5. `playing` makes each run, wherever that is, with `core.play`. Its record goes back to `session`,
    which keeps it.
 
-`usercode/` imports, hashes and pickles the user's own code. `progress`, `failures`, `streams` and
-`interrupts` face the terminal. `merge`, `minimize`, `profile` and `complexity` are the public
-functions of those names.
+`usercode/` imports, hashes and pickles the user's own code. `progress`, `failures` and `streams`
+face the terminal. `merge`, `minimize`, `profile` and `complexity` are the public functions of those
+names.
 """

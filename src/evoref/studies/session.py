@@ -13,7 +13,7 @@ from evoref.results import store
 from evoref.results.record import Record
 from evoref.results.tables import Results
 from evoref.results.writing import Folder, Recorder
-from evoref.studies import failures, interrupts, typical
+from evoref.studies import failures, typical
 from evoref.studies.batches import SAMPLER, Batch, Lost, with_pilots
 from evoref.studies.executors import Check, Take, cluster, inline, local
 from evoref.studies.plan import Plan
@@ -136,15 +136,13 @@ class Session:
         for optimizer in optimizers:
             verb = "Compiling (first time only) or loading" if optimizer.compiled else "Starting"
             self._progress.stage(f"{verb} {optimizer.name}")
-            with interrupts.through_callbacks(), closing(optimizer):
+            with closing(optimizer):
                 optimizer.prepare()
         self._progress.stage("Compiling (first time only) or loading the problems")
         for problem in problems:
-            with interrupts.through_callbacks():
-                problem.prepare()
+            problem.prepare()
         if not self._all_ours:
-            with interrupts.through_callbacks():
-                load_referee()
+            load_referee()
 
     def _sample(self, wanted: Sequence[int]) -> None:
         """Sample the user's problems among these. Built-in ones are safe to sample at any time."""

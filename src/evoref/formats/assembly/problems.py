@@ -10,9 +10,9 @@ from evoref.catalogue.facts import Facts
 from evoref.errors import EvorefError, unknown
 from evoref.formats import labels
 from evoref.formats.contract import FACTS
-from evoref.formats.messages import some
 from evoref.formats.options import Options
 from evoref.results import schema
+from evoref.words import listed
 
 _KNOWN = {
     "problem": pl.String,
@@ -69,7 +69,9 @@ def with_named_dimensions(rows: pl.DataFrame, notes: list[str]) -> pl.DataFrame:
     named = rows["named_dim"].filter(rows["dim"].is_null()).drop_nulls().unique()
     if len(named) < 2:
         return rows
-    notes.append(f"The names of sheets, files or folders give dimensions: {some(named.sort(), 8)}.")
+    notes.append(
+        f"The names of sheets, files or folders give dimensions: {listed(named.sort(), 8)}."
+    )
     return rows.with_columns(dim=pl.coalesce("dim", "named_dim"))
 
 
@@ -87,7 +89,7 @@ def name(rows: pl.DataFrame, options: Options, notes: list[str]) -> pl.DataFrame
     if options.suite and strangers:
         notes.append(
             f"Not found in {options.suite}, or lacking a dimension or an instance: "
-            f"{some(map(repr, strangers))}."
+            f"{listed(map(repr, strangers))}."
         )
     if known:
         table = pl.DataFrame(known, _KNOWN, orient="row").with_columns(exact=False)
@@ -158,7 +160,7 @@ def _with_direction(
     flipped = larger & pl.col("maximize").eq_missing(False) & ~pl.col("is_error")
     if len(turned := rows.filter(flipped)["problem"].unique(maintain_order=True)):
         notes.append(
-            f"Maximised as asked, though known as minimised: {some(turned)}. What held for the "
+            f"Maximised as asked, though known as minimised: {listed(turned)}. What held for the "
             "minimum (its value and the traces) is left out."
         )
     return rows.with_columns(

@@ -9,10 +9,10 @@ from evoref.formats import labels
 from evoref.formats.assembly import merging, problems, values
 from evoref.formats.contract import CELL, Found
 from evoref.formats.files import in_order
-from evoref.formats.messages import some
 from evoref.formats.options import Options
 from evoref.results import schema
 from evoref.results.tables import Results
+from evoref.words import listed
 
 
 def assemble(sources: list[Found], options: Options, names: list[str]) -> Results:
@@ -106,8 +106,8 @@ def _note_tiny_values(rows: pl.DataFrame, notes: list[str]) -> None:
     differ = pl.all_horizontal(pl.col("f", "optimizer").n_unique().over("problem") > 1)
     if len(names := tiny.filter(differ)["problem"].unique(maintain_order=True)):
         notes.append(
-            f"On {some(names)}, several optimisers have values below {tiny['draw'][0]:g} in size, "
-            "which count as draws. To rank those too, give --draw 0."
+            f"On {listed(names)}, several optimisers have values below {tiny['draw'][0]:g} in "
+            "size, which count as draws. To rank those too, give --draw 0."
         )
 
 

@@ -4,9 +4,10 @@ import polars as pl
 
 from evoref.formats import numbers
 from evoref.formats.contract import ROWS
-from evoref.formats.messages import refuse_first, some
+from evoref.formats.messages import refuse_first
 from evoref.formats.tables.grid import Table
 from evoref.results import schema
+from evoref.words import listed
 
 LIST_ITEM = r"[^\s,;\[\]]+"
 TRUTH = dict.fromkeys(["true", "t", "yes", "y", "1", "1.0", "feasible"], True) | dict.fromkeys(
@@ -108,5 +109,5 @@ def _statuses(cells: pl.DataFrame, notes: list[str]) -> pl.Series:
     statuses = words.replace_strict(_STATUSES, default=None, return_dtype=pl.String)
     strange = cells["text"].filter(statuses.is_null()).drop_nulls().unique(maintain_order=True)
     if len(strange):
-        notes.append(f"{cells['file'][0]}: the status {some(map(repr, strange))} is taken as ok.")
+        notes.append(f"{cells['file'][0]}: the status {listed(map(repr, strange))} is taken as ok.")
     return statuses

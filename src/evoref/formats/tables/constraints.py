@@ -11,10 +11,11 @@ import polars as pl
 from evoref.errors import EvorefError
 from evoref.formats import numbers
 from evoref.formats.contract import CELL
-from evoref.formats.messages import refuse_first, some
+from evoref.formats.messages import refuse_first
 from evoref.formats.tables.columns import LIST_ITEM, TRUTH
 from evoref.formats.tables.headings import key
 from evoref.formats.tables.layout import Layout
+from evoref.words import listed
 
 TOLERANCE = 1e-4  # an equality holds within this, as in CEC 2006 and by default in `Problem`
 
@@ -81,7 +82,7 @@ def _is_unclear(layout: Layout, column: int, kind: str) -> bool:
 
 
 def _unclear(layout: Layout, columns: list[int], reason: str) -> EvorefError:
-    names = some(repr(layout.table.headings[i]) for i in columns)
+    names = listed(repr(layout.table.headings[i]) for i in columns)
     wide = "" if "problem" in layout.roles else " If they are problems, give --across problems."
     return EvorefError(
         f"{layout.table.name} has columns that look like constraints ({names}), but {reason}. If "
@@ -104,7 +105,7 @@ def with_violation(layout: Layout, rows: pl.DataFrame) -> pl.DataFrame:
     }
     sign = "≥ 0" if stated == "ge" else "≤ 0 (or: --constraints ge)"
     used = dict.fromkeys(rules.get(k, f"an inequality holds at {sign}") for k in kinds.values())
-    names = some((repr(layout.table.headings[i]) for i in kinds), 8)
+    names = listed((repr(layout.table.headings[i]) for i in kinds), 8)
     layout.note(f"the violation is computed from {names}, where {' and '.join(used)}.")
     return rows.with_columns(above if stated == "ge" else below)
 

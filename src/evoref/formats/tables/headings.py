@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 
 from evoref.errors import EvorefError, unknown
-from evoref.formats.messages import some
+from evoref.words import listed
 
 # The headings of each role, as `key` spells them. Those on an earlier line win over later ones.
 _FINAL = "f fx fun fval fvalue fitness objective obj objval value cost y result score loss"
@@ -114,7 +114,7 @@ def roles(headings: Sequence[str], chosen: Mapping[str, str], name: str) -> dict
         best = [column for rank, column in ranked if rank == min(ranked)[0]]
         if len(best) > 1 and role != "seconds":
             raise EvorefError(
-                f"{name}: the columns {some(repr(headings[c]) for c in best)} could each hold "
+                f"{name}: the columns {listed(repr(headings[c]) for c in best)} could each hold "
                 f"the {'result' if role == 'f' else role}. Choose one, as in "
                 f'--column "{role}={headings[best[-1]]}".'
             )
@@ -140,4 +140,4 @@ def _position(text: str, headings: Sequence[str], name: str) -> int | None:
         return int(text[1:]) - 1
     if key(text) and key(text) in (keys := [key(heading) for heading in headings]):
         return keys.index(key(text))
-    raise EvorefError(f"{name} has no column {text!r}. Its headings are: {some(headings, 30)}.")
+    raise EvorefError(f"{name} has no column {text!r}. Its headings are: {listed(headings, 30)}.")

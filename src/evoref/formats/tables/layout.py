@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 
 from evoref.errors import EvorefError
 from evoref.formats.contract import CELL
-from evoref.formats.messages import refuse_first, some
+from evoref.formats.messages import refuse_first
 from evoref.formats.options import Options
 from evoref.formats.tables import headings, wide
 from evoref.formats.tables.grid import NoTable, Table
 from evoref.formats.tables.headings import CONSTRAINT, FRAME_INDEX, INDEX, MEANS, STATISTICS, key
+from evoref.words import listed
 
 _RUN = re.compile(r"(?:run|r|rep|trial|seed)?([0-9]{1,9})")
 _PROBLEM = re.compile(r"(?:cec[0-9]*|bbob)?(?:f|g|c|rc|p|function|problem)[0-9]+(?:d[0-9]+)?")
@@ -108,7 +109,7 @@ class Layout:
             heading = table.headings[self.roles["f"]]
             raise EvorefError(
                 f'{table.name}: if {heading!r} holds the results, give --column "f={heading}". '
-                f"If {some(map(repr, rivals))} do, give --across optimizers."
+                f"If {listed(map(repr, rivals))} do, give --across optimizers."
             )
 
     def find_wide_values(self, numeric: list[int]) -> None:
@@ -119,7 +120,7 @@ class Layout:
             runs = " If each holds a run, give --across runs." if len(numeric) > 1 else ""
             raise (EvorefError if numeric or names_both else NoTable)(
                 f"{table.name}: no column holds the results, as far as the headings tell "
-                f"({some(map(repr, table.headings), 12)}). Name it with --column f=HEADING.{runs}"
+                f"({listed(map(repr, table.headings), 12)}). Name it with --column f=HEADING.{runs}"
             )
         if not stated and self.options.constraints != "none":
             wide.refuse_constraints(table, numeric)

@@ -4,9 +4,9 @@ import polars as pl
 
 from evoref.errors import EvorefError
 from evoref.formats.contract import CELL
-from evoref.formats.messages import some
 from evoref.formats.tables.headings import INDEX
 from evoref.formats.tables.layout import Layout
+from evoref.words import listed
 
 _FEW = 6  # a column with more values, each once, may be the runs' own names
 
@@ -39,9 +39,9 @@ def _refuse_factor(layout: Layout, rows: pl.DataFrame, column: int) -> None:
     heading = layout.table.headings[column] or f"#{column + 1}"
     raise EvorefError(
         f"{layout.table.name}: the column {heading!r} splits rows that would count as runs of one "
-        f"optimiser on one problem ({some(map(repr, levels))}). Keep the rows of one, make it part "
-        f'of their names, or give its role with --column "ROLE={heading}". If they are all runs '
-        "of one experiment, give --column run=."
+        f"optimiser on one problem ({listed(map(repr, levels))}). Keep the rows of one, make it "
+        f'part of their names, or give its role with --column "ROLE={heading}". If they are all '
+        "runs of one experiment, give --column run=."
     )
 
 

@@ -5,13 +5,14 @@ import polars as pl
 from evoref.errors import EvorefError
 from evoref.formats import labels, numbers
 from evoref.formats.contract import CELL, FACTS, Found
-from evoref.formats.messages import refuse_first, some
+from evoref.formats.messages import refuse_first
 from evoref.formats.options import Options
 from evoref.formats.tables import columns, constraints, grid, headings, logs, pooling, statistics
 from evoref.formats.tables.grid import NoTable
 from evoref.formats.tables.headings import INDEX, MEANS, STATISTICS, key
 from evoref.formats.tables.layout import Layout
 from evoref.formats.tables.origin import Origin
+from evoref.words import listed
 
 _SIGN = r"(\(?[-+=≈~−–]\)?|[*†‡])"  # a paper's verdict
 # 1.5 ± 0.2, 1.5 (0.2) + or 1.5 +
@@ -64,7 +65,7 @@ def _rows(layout: Layout) -> pl.DataFrame:
             empty = table.cells(roles[role]).filter(pl.col("text").is_null())
             refuse_first(empty, f"the {role} is missing. Fill it in, or delete the line.")
     if unread := [table.headings[i] for i in layout.others() if not INDEX.fullmatch(layout.key(i))]:
-        layout.note(f"these columns are not read: {some(map(repr, unread), 8)}.")
+        layout.note(f"these columns are not read: {listed(map(repr, unread), 8)}.")
     rows = _with_results(layout, columns.read(table, roles, layout.options.decimal, layout.notes))
     return constraints.with_violation(layout, rows) if layout.constraints else rows
 
@@ -140,5 +141,5 @@ def _without_gaps(layout: Layout, rows: pl.DataFrame) -> pl.DataFrame:
         return rows
     padding = pl.col("f").backward_fill().over(_cell(rows)).is_null()
     if lines := rows.filter(padding)["line"].unique().sort().to_list():
-        layout.note(f"empty cells with no later run are taken as not run: line {some(lines)}.")
+        layout.note(f"empty cells with no later run are taken as not run: line {listed(lines)}.")
     return rows.filter(~padding)

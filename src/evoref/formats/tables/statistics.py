@@ -6,9 +6,9 @@ import polars as pl
 
 from evoref.errors import EvorefError
 from evoref.formats.contract import CELL
-from evoref.formats.messages import some
 from evoref.formats.tables.headings import MEANS, STATISTICS, key
 from evoref.formats.tables.layout import Layout
+from evoref.words import listed
 
 # Under the last problem these are totals. Above it, "Sum" or "Low rank" may be a problem's name.
 _FOOTER = re.compile(
@@ -24,7 +24,7 @@ def keep_means(layout: Layout) -> None:
             means = [word for word in words if words[word] in MEANS]
             if not means and len(words) > 1:
                 raise EvorefError(
-                    f"{table.name} has rows of {some(words)}, but none of means or single runs."
+                    f"{table.name} has rows of {listed(words)}, but none of means or single runs."
                 )
             if means:
                 mean = min(means, key=lambda word: words[word] == "median")
@@ -55,4 +55,4 @@ def drop_totals(layout: Layout) -> None:
     is_total = is_total.fill_null(False)
     totals, table.body = table.body.filter(is_total), table.body.filter(~is_total)
     if totals.height:
-        layout.note(f"totals or statistics are left out: line {some(totals['line'])}.")
+        layout.note(f"totals or statistics are left out: line {listed(totals['line'])}.")

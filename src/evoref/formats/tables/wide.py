@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 
 from evoref.errors import EvorefError
-from evoref.formats.messages import some
 from evoref.formats.tables.grid import Table
 from evoref.formats.tables.headings import CONSTRAINT, MEANS, SETTINGS, STATISTICS, key, role_of
+from evoref.words import listed
 
 _WORD_LAST = re.compile(r"(?P<name>.+?)[\s_.(\[-]+(?P<word>[^\W\d_]+)[.)\]]*")
 _WORD_FIRST = re.compile(r"(?P<word>[^\W\d_]+)[\s_.-]+(?P<name>.+)")
@@ -23,7 +23,7 @@ def refuse_constraints(table: Table, numeric: list[int]) -> None:
     has_best = any(key(heading) in ("best", "min", "minimum") for heading in table.headings)
     if found and (len(found) < len(names) or has_best):
         raise EvorefError(
-            f"{table.name}: if {some(map(repr, found))} hold constraints, give each run a row of "
+            f"{table.name}: if {listed(map(repr, found))} hold constraints, give each run a row of "
             "its own and name the result's column with --column f=HEADING. If they hold results, "
             "give --constraints none."
         )

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from functools import lru_cache
 from typing import Any
 
-from evoref.studies import interrupts
+from evoref.core import interrupts
 from evoref.studies.batches import Batch
 from evoref.studies.executors import Take
 from evoref.studies.playing import Player

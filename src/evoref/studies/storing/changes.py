@@ -5,6 +5,7 @@ from typing import Any
 
 from evoref import names
 from evoref.results.store import Manifest
+from evoref.words import listed
 
 ABOUT = ("name", "title", "description", "protocol")  # a study's keys that are only for the report
 TERMS = ("budget", "budget_per_dim", "seed", "outside", "stop_at")  # those that shape every run
@@ -67,8 +68,7 @@ def _identity(description: dict[str, Any]) -> tuple[str, str]:
 def _changed_parts(before: dict[str, str], after: dict[str, str]) -> list[str]:
     changed = [key for key in {**before, **after} if before.get(key) != after.get(key)]
     named = [key for key in changed if key != "its code"] or changed
-    more = f" and {len(named) - 5} more" if len(named) > 5 else ""
-    return [f"a change in {', '.join(named[:5])}{more}"] if named else []
+    return [f"a change in {listed(named)}"] if named else []
 
 
 def _from_to(what: str, before: Any, after: Any) -> str:

@@ -17,6 +17,7 @@ from evoref.errors import EvorefError, RunTimeout
 from evoref.studies import streams
 from evoref.studies.batches import Batch
 from evoref.studies.usercode.loading import explain
+from evoref.studies.workers import descendants
 from evoref.studies.workers.messages import GRACE_SECONDS, OVERDUE, receive, send
 
 if TYPE_CHECKING:
@@ -184,7 +185,5 @@ def _die_on_closing(lifeline: int) -> None:
 
 
 def _end() -> None:
-    for child in psutil.Process().children(recursive=True):
-        with contextlib.suppress(psutil.Error):
-            child.kill()
+    descendants.kill(descendants.of(os.getpid()))
     os._exit(1)

@@ -11,10 +11,9 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
-import psutil
-
 from evoref.errors import EvorefError
 from evoref.studies.batches import Batch, Lost
+from evoref.studies.workers import descendants
 from evoref.studies.workers.messages import GRACE_SECONDS, OVERDUE, Died, Parcel, receive, send
 
 _TICK = 0.1
@@ -165,14 +164,10 @@ class Worker:
 
 def _kill(process: subprocess.Popen[bytes]) -> None:
     """End a worker, and whatever its runs have started."""
-    children = []
     if process.poll() is None:
-        with contextlib.suppress(psutil.Error):
-            children = psutil.Process(process.pid).children(recursive=True)
+        started = descendants.of(process.pid)
         process.kill()
-    for child in children:
-        with contextlib.suppress(psutil.Error):
-            child.kill()
+        descendants.kill(started)
     if hasattr(os, "killpg"):
         with contextlib.suppress(OSError):
             os.killpg(process.pid, signal.SIGKILL)

@@ -1,4 +1,4 @@
-"""Counts, lists and p-values in English, for verdicts, findings and captions."""
+"""Counts, lists and p-values in English, for messages, verdicts and captions."""
 
 from collections.abc import Iterable
 
