@@ -22,11 +22,14 @@ def test_faithful_versions_conform(optimizer, claim):
     assert "different" not in [comparison.outcome for comparison in audit.equivalence]
 
 
+UNPROBED = {"penalty"}  # the probes have no constraints
+
+
 @pytest.mark.parametrize("name", ALGORITHMS)
 def test_each_parameter_has_a_probe_or_a_reason(name):
     """Presets supply the settings that some parameters need in order to act."""
     algorithm = algorithms.algorithm(name)
-    left = set(algorithm.parameters) - {"penalty"}  # the probes have no constraints
+    left = set(algorithm.parameters) - UNPROBED
     for optimizer in (name, *(k for k, preset in presets().items() if preset.algorithm == name)):
         if left - set(algorithm.idle(algorithms.optimizer(optimizer).values)):
             case = examined(optimizer, optimizer)

@@ -62,7 +62,7 @@ def test_lists():
 @pytest.mark.parametrize(
     ("name", "parts"),
     [
-        ("de(f=0.7)", ["authors' Java code", "f=0.7", "cr=0.9", "SplitMix64", "ignores the box"]),
+        ("de(f=0.7)", ["authors' Java code", "f=0.7", "cr=0.9", "SFC64", "ignores the box"]),
         ("gwo-like-ears", ["leaders=current: the leaders are", "Not imitated"]),
         ("ravber2025/f10", ["Branin", "[-5, 10] x [0, 15]", "0.397887"]),
         ("classic", ["classic/ackley", "rotate"]),

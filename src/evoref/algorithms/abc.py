@@ -256,6 +256,7 @@ ALGORITHM = Algorithm(
     title="Artificial bee colony",
     source="The authors' Matlab code (Karaboga, 2005)",
     search=search,
+    revision=2,
     parameters={
         "population": population(125, 2, "the number of bees N"),
         "limit": count(100, "the number of failures L that a source survives", 0, **{"dN-1": -1}),

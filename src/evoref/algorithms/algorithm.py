@@ -15,7 +15,7 @@ from evoref.core.native import VECTOR
 from evoref.core.problem import Problem
 from evoref.core.state import RUN
 from evoref.errors import EvorefError, unknown
-from evoref.names import Value, spell_value
+from evoref.names import Value, spell, spell_value
 
 Options: TypeAlias = Any  # a field for each parameter: a record in compiled code
 
@@ -70,6 +70,12 @@ class Algorithm:
     def idle(self, values: Mapping[str, Value]) -> list[str]:
         """The parameters that have no effect among these values."""
         return [name for name, (other, on) in self._needs().items() if values[other] not in on]
+
+    def spelt(self, values: Mapping[str, Value]) -> str:
+        """The algorithm with these values, as a user would type it."""
+        idle = self.idle(values)
+        changed = {k: v for k, v in values.items() if v != self.defaults[k] and k not in idle}
+        return spell(self.name, changed)
 
     def record(self, values: Mapping[str, Value]) -> np.void:
         return np.array([tuple(self._fields(values).values())], self._dtype)[0]

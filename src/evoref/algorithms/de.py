@@ -267,6 +267,7 @@ ALGORITHM = Algorithm(
     title="Differential evolution",
     source="DE/rand/1/bin as in the authors' Java code (Storn and Price, 1997)",
     search=search,
+    revision=2,
     parameters={
         "population": population(50, 4),
         "f": Number(0.5, "the scale factor F", 0, 2),

@@ -108,6 +108,7 @@ ALGORITHM = Algorithm(
     title="Epsilon-constrained differential evolution with gradient-based mutation and elites",
     source="Takahama and Sakai (2006), first of ten in the CEC 2006 competition",
     search=search,
+    revision=2,
     parameters={
         "population": population(40, 4),
         "f": Number(0.7, "the scale factor F", 0, 2),

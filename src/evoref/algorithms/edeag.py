@@ -97,6 +97,7 @@ ALGORITHM = Algorithm(
     title="Epsilon-constrained differential evolution with an archive and gradient-based mutation",
     source="Takahama and Sakai (2010), release eDEa-2010.0430, first of twelve in CEC 2010",
     search=search,
+    revision=2,
     parameters={
         "population": count("4d", "the population size N", 4, limits.POPULATION, **{"4d": 0}),
         "archive": count(

@@ -158,6 +158,7 @@ ALGORITHM = Algorithm(
     title="Genetic algorithm",
     source="Generational with one elite, SBX and polynomial mutation, as in MOEA Framework 3.5",
     search=search,
+    revision=2,
     parameters={
         "population": population(100, 2),
         "pc": probability(0.95, "the chance that a pair crosses"),

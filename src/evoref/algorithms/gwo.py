@@ -165,6 +165,7 @@ ALGORITHM = Algorithm(
     title="Grey wolf optimiser",
     source="The authors' Matlab code (Mirjalili, Mirjalili and Lewis, 2014)",
     search=search,
+    revision=2,
     parameters={
         "population": population(30, 3),
         "bounds": option(Bounds.clip, "the bound repair", *REPAIRS),

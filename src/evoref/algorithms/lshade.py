@@ -132,6 +132,7 @@ ALGORITHM = Algorithm(
     title="L-SHADE: success-history differential evolution with linear population size reduction",
     source="Tanabe and Fukunaga (2014), as in the first author's corrected C++ code, 1.0.1",
     search=search,
+    revision=2,
     parameters={
         "population": count(
             "18d", "the first population size", _SMALLEST, limits.POPULATION, **{"18d": 0}

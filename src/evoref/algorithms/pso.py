@@ -185,6 +185,7 @@ ALGORITHM = Algorithm(
     title="Particle swarm optimisation",
     source="Global best with an inertia weight (Shi and Eberhart, 1998), as in EARS",
     search=search,
+    revision=2,
     parameters={
         "population": population(30, 1),
         "w": Number(0.7, "the inertia weight", -10, 10),

@@ -19,6 +19,7 @@ ALGORITHM = Algorithm(
     title="Uniform random search",
     source="Independent uniform points of the box",
     search=search,
+    revision=2,
     parameters={},
     reads_constraints=False,
 )

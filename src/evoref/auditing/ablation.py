@@ -15,7 +15,6 @@ from evoref.algorithms.algorithm import Algorithm
 from evoref.algorithms.configuration import Configuration
 from evoref.analysis.ordering import CELL, ordered, play
 from evoref.analysis.rating import START, glicko
-from evoref.auditing.inference.case import spelt
 from evoref.errors import EvorefError
 from evoref.names import Value
 from evoref.results.tables import Results
@@ -123,7 +122,7 @@ def _configuration(spec: str) -> Configuration:
 def _switches(
     algorithm: Algorithm, a: Mapping[str, Value], b: Mapping[str, Value]
 ) -> Iterator[_Switch]:
-    start, end = spelt(algorithm, a), spelt(algorithm, b)
+    start, end = algorithm.spelt(a), algorithm.spelt(b)
     if start == end:
         raise EvorefError(f"Both are {start}, so there is no option to switch.")
     yield _Switch("", "all", (), start, end)
@@ -148,9 +147,9 @@ def _moved(
         if option in algorithm.idle(after) and option not in algorithm.idle(target):
             continue
         with contextlib.suppress(EvorefError):
-            first, second = (algorithms.optimizer(spelt(algorithm, v)) for v in (before, after))
+            first, second = (algorithms.optimizer(algorithm.spelt(v)) for v in (before, after))
             return companions, first.name, second.name
-    return tuple(others), spelt(algorithm, source), spelt(algorithm, target)
+    return tuple(others), algorithm.spelt(source), algorithm.spelt(target)
 
 
 def _gap(played: pl.DataFrame, before: str, after: str) -> tuple[float, float]:

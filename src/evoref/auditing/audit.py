@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 from evoref import algorithms, limits, names
 from evoref.algorithms.configuration import Configuration
 from evoref.auditing import bias, conduct, equivalence, fingerprinting
-from evoref.auditing.inference.case import Case, spelt
+from evoref.auditing.inference.case import Case
 from evoref.auditing.probing import isolation
 from evoref.auditing.probing.bench import Bench, NoGrip, Tally
 from evoref.auditing.probing.tape import Tape
@@ -180,7 +180,7 @@ def _add_fingerprint(result: Audit, case: Case) -> None:
         result.nearest_presets, result.preset_differences = fingerprinting.nearest_presets(case)
         if all(name in case.estimates for name in case.findings):
             changed = {k: v for k, v in result.observed.items() if case[k] != claimed[k]}
-            result.behaves_as = spelt(case.claim.algorithm, claimed | changed)
+            result.behaves_as = case.claim.algorithm.spelt(claimed | changed)
 
 
 def _check_equivalence(result: Audit, bench: Bench, case: Case) -> None:

@@ -1,6 +1,6 @@
 """The two sources of random bits, and how bits become uniform numbers.
 
-An optimiser draws from 16 SFC64 generators (Doty-Humphrey's, as in NumPy) in turn. They need no
+An optimiser draws from 32 SFC64 generators (Doty-Humphrey's, as in NumPy) in turn. They need no
 multiplication, so they run side by side in any processor's vector registers. SplitMix64 (Steele,
 Lea and Flood, 2014) seeds them. It also makes the noise, because it can jump to any number.
 """
@@ -13,8 +13,8 @@ from evoref.core.jit import disjoint, inline
 from evoref.core.native import float_of
 from evoref.core.state import Vector
 
-LANES = 16
-_STEPS = 4  # of a generator, while its state is in registers
+LANES = 32
+_STEPS = 8  # of a generator, while its state is in registers
 BLOCK = LANES * _STEPS
 STATE_WORDS = 3 * LANES + 1  # each generator's a, then each b, each c, and their common counter
 _ONE = 0x3FF << 52  # the bits of 1.0

@@ -3,7 +3,7 @@
 1. A helper may return an array although there are no reference counts: ours are all views.
 2. A helper is not turned into machine code by itself, only within the entries that call it.
    That halves the compile time.
-3. Vector loops are unrolled only twice. Rows are short, and more leaves much to a scalar tail.
+3. Vector loops are hardly unrolled. Rows are short, and more leaves much to a scalar tail.
 """
 
 from typing import Any
@@ -11,6 +11,10 @@ from typing import Any
 from llvmlite import ir
 from numba.core import analysis, codegen, compiler, lowering, registry, typed_passes, types
 from numba.core.compiler_machinery import register_pass
+
+_FEATURES = registry.cpu_target.target_context.codegen().magic_tuple()[2]
+# Vectors a pass. AVX2 has only 16 registers, too few for two, and its loops get no vector tail.
+_INTERLEAVE = 1 if "+avx2" in _FEATURES and "+avx512f" not in _FEATURES else 2
 
 
 @register_pass(mutates_CFG=True, analysis_only=False)
@@ -33,7 +37,7 @@ class _ShortLoops(lowering.Lower):
         if "alwaysinline" not in function.attributes:
             function.attributes.add("noinline")
         hints = (
-            module.add_metadata(["llvm.loop.interleave.count", ir.IntType(32)(2)]),
+            module.add_metadata(["llvm.loop.interleave.count", ir.IntType(32)(_INTERLEAVE)]),
             module.add_metadata(["llvm.loop.unroll.runtime.disable"]),
         )
         for label in analysis.compute_cfg_from_blocks(self.blocks).loops():

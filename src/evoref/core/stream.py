@@ -15,7 +15,7 @@ from evoref.core.native import array_at
 from evoref.core.state import Indices, Run, Vector, copy, vector_at
 from evoref.core.workspace import padded, reserve
 
-GENERATOR = "SFC64 in 16 lanes, 52-bit uniforms, Box-Muller normals"
+GENERATOR = "SFC64 in 32 lanes, 52-bit uniforms, Box-Muller normals"
 _POOL = 1024  # numbers made at a time: they stay in the first-level cache
 
 

@@ -38,6 +38,7 @@ ALGORITHM = Algorithm(
     title="CMA-ES",
     source="pycma 4.0.0 with its defaults (Hansen, 2016)",
     search=search,
+    revision=2,
     parameters={
         "population": population(30, 4, "the number of samples lambda"),
         "sigma": Number(0.5, "the initial step size", 1e-100, 1e100),

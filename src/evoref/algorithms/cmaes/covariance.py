@@ -158,16 +158,25 @@ def _inverse_root_column(cov: Covariance, size: int, out: Vector) -> None:
     shifts, solution, trace = cov.solutions[0], cov.solutions[1], 0.0
     for k in range(size):
         trace += alpha[k]
-    for n in range(len(_NODES)):
+    for n in range(len(shifts)):
         shifts[n] = trace * _NODES[n] ** 2
         solution[n] = 0.0
     for k in range(size - 1, -1, -1):  # eliminate (T + e²ˢI) from the bottom up
-        row, coupling = pivots[k], beta[k] ** 2 if k + 1 < size else 0.0
-        for n in range(len(_NODES)):
-            solution[n] = row[n] = 1.0 / (alpha[k] + shifts[n] - coupling * solution[n])
+        _eliminate(pivots[k], solution, shifts, alpha[k], beta[k] ** 2 if k + 1 < size else 0.0)
     for k in range(size):  # and substitute from the top down
         if k:
-            row, coupling = pivots[k], -beta[k - 1]
-            for n in range(len(_NODES)):
-                solution[n] *= coupling * row[n]
+            _substitute(solution, pivots[k], -beta[k - 1])
         out[k] = 2 / math.pi * _STEP * math.sqrt(trace) * dot(solution, _NODES)
+
+
+@disjoint
+def _eliminate(row: Vector, last: Vector, shifts: Vector, alpha: float, coupling: float) -> None:
+    """The reciprocal of each node's next pivot, from that of its last."""
+    for n in range(len(row)):
+        last[n] = row[n] = 1.0 / (alpha + shifts[n] - coupling * last[n])
+
+
+@disjoint
+def _substitute(solution: Vector, row: Vector, coupling: float) -> None:
+    for n in range(len(row)):
+        solution[n] *= coupling * row[n]

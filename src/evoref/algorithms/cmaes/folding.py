@@ -12,7 +12,7 @@ from evoref.core.state import Run, Vector, box
 @inline
 def _margins(low: float, high: float) -> tuple[float, float]:
     half = (high - low) / 2
-    return min(half, max(1.0, abs(low)) / 20), min(half, max(1.0, abs(high)) / 20)
+    return min(half, 0.05 * max(1.0, abs(low))), min(half, 0.05 * max(1.0, abs(high)))
 
 
 @kernel

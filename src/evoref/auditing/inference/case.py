@@ -4,8 +4,6 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from evoref import names
-from evoref.algorithms.algorithm import Algorithm
 from evoref.algorithms.configuration import Configuration
 from evoref.algorithms.parameters import Option
 from evoref.auditing.probing.bench import Bench
@@ -120,13 +118,6 @@ class Case:
         """The parameter behaves like none of its values."""
         self.skip(f"None of its values fits: {observed}.", name)
         self.findings[name] = Finding(name, self.claim.values[name], observed, evidence)
-
-
-def spelt(algorithm: Algorithm, values: Mapping[str, Value]) -> str:
-    """The reference with these values, as a user would type it."""
-    idle = algorithm.idle(values)
-    changed = {k: v for k, v in values.items() if v != algorithm.defaults[k] and k not in idle}
-    return names.spell(algorithm.name, changed)
 
 
 def roundest(value: float, slack: float) -> float:

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from evoref import algorithms
-from evoref.auditing.inference.case import Case, P, Z, spelt
+from evoref.auditing.inference.case import Case, P, Z
 from evoref.auditing.probing.bench import Bench
 from evoref.auditing.result import Histogram
 from evoref.errors import EvorefError
@@ -135,7 +135,7 @@ def name_by_simulation(
     for value in candidates:
         try:
             reference = algorithms.optimizer(
-                spelt(case.claim.algorithm, case.values | {name: value})
+                case.claim.algorithm.spelt(case.values | {name: value})
             )
         except EvorefError as error:
             return case.skip(f"The reference cannot imitate what was seen: {error}", name)

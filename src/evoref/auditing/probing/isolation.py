@@ -11,11 +11,11 @@ from evoref.auditing.probing import tape
 from evoref.auditing.probing.tape import Probe, Tape, record
 from evoref.core.optimizer import Optimizer
 from evoref.errors import EvorefError
-from evoref.studies import process, shipping
 from evoref.studies.batches import Batch, Lost
-from evoref.studies.fingerprint import Fingerprint
 from evoref.studies.optimizers import UserFunction
 from evoref.studies.playing import Player
+from evoref.studies.usercode.fingerprint import Fingerprint
+from evoref.studies.workers import pool, shipping
 
 
 class _Prober(Player):
@@ -56,7 +56,7 @@ def player(optimizer: Optimizer, isolate: bool) -> Iterator[tape.Player]:
             "object inside the function, or audit it in this process with isolate=False."
         ) from error
     try:
-        with process.borrowed(parcel) as worker:
+        with pool.borrowed(parcel) as worker:
 
             def play(probe: Probe, timeout: float) -> Tape:
                 batch = Batch(0, 0, [(probe, timeout)])  # type: ignore[list-item]
@@ -67,4 +67,4 @@ def player(optimizer: Optimizer, isolate: bool) -> Iterator[tape.Player]:
 
             yield play
     finally:
-        process.finish(parcel.study)
+        pool.finish(parcel.study)
