@@ -65,21 +65,22 @@ def show(title, *command, repeats=1):
 def main():
     python, evoref, uv = (sys.executable, "-c"), (sys.executable, "-m", "evoref"), find_uv_bin()
     measure(uv, "venv", "-q", "--python", sys.executable, "peer")
-    measure(uv, "pip", "install", "-q", "--python", "peer", "iohinspector==0.0.8", "polars==1.44.*")
+    peers = "iohinspector==0.0.8", "polars==1.44.*"
+    measure(uv, "pip", "install", "-q", "--python", "peer", "--compile-bytecode", *peers)  # as pip
     measure(*python, STUDY)
     measure(*python, MILLION)
 
     print(f"{'':<52}{'s':>8}{'CPU s':>8}{'MB':>8}")
     title = "Profile of 6,000 runs: "
-    peer, _ = show(title + "iohinspector", "peer/bin/python", "-c", THEIR_PROFILE, repeats=2)
-    ours, _ = show(title + "evoref, the same files", *python, OUR_PROFILE.format("ioh"), repeats=2)
-    show(title + "evoref, its own folder", *python, OUR_PROFILE.format("study"), repeats=2)
+    peer, _ = show(title + "iohinspector", "peer/bin/python", "-c", THEIR_PROFILE, repeats=5)
+    ours, _ = show(title + "evoref, the same files", *python, OUR_PROFILE.format("ioh"), repeats=5)
+    show(title + "evoref, its own folder", *python, OUR_PROFILE.format("study"), repeats=5)
     show("evoref rate, a million runs from CSV", *evoref, "rate", "million.csv")
     measure(*evoref, "run", "references", "--runs", "1", "--no-report", "--out", "compiled")
     script = "import evoref; evoref.run(['abc', 'de', 'ga', 'gwo', 'pso', 'cmaes'], ['ravber2025'],"
     script += "runs=50, budget=15000, jobs=1, out='references')"
     _, runs = show("The runs of the study `references`", *python, script)
-    _, report = show("Its report", *evoref, "report", "references", repeats=2)
+    _, report = show("Its report", *evoref, "report", "references", repeats=5)
     print(f"\nThe profile takes {ours / peer:.2f} of iohinspector's time (target: under 0.5).")
     print(f"The report takes {report / runs:.2f} of its runs' CPU time (target: at most 1).")
 

@@ -20,7 +20,8 @@ def main():
     names = [*PYGMO, *presets()]
     evoref.run(names, "ravber2025", runs=1, budget=100, jobs=1, progress=False)
     runs = evoref.run(names, "ravber2025", runs=5, budget=BUDGET, jobs=1, progress=False).runs
-    totals = runs.group_by("optimizer").agg(pl.col("seconds", "evaluations").sum())
+    typical = runs.group_by("optimizer", "problem").agg(pl.col("seconds", "evaluations").median())
+    totals = typical.group_by("optimizer").agg(pl.col("seconds", "evaluations").sum())
     seconds, evaluations = (dict(totals.select("optimizer", c).rows()) for c in totals.columns[1:])
     own = peer = 0.0
     for algorithm in PYGMO:
