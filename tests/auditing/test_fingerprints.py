@@ -6,7 +6,7 @@ import evoref
 from evoref import algorithms
 from evoref.algorithms.presets import presets
 from evoref.auditing.fingerprinting import ALGORITHMS, NOT_REACHED, nearest_presets
-from evoref.auditing.fingerprints import pso
+from evoref.auditing.fingerprints import de, pso
 from evoref.auditing.inference.case import Case
 from evoref.auditing.probing.bench import Bench
 from tests.auditing import everyday, plain
@@ -114,6 +114,17 @@ def test_a_de_with_few_members_conforms(option, size):
     name = f"de({option}, population={size})"
     case = examined(name, name)
     assert (case.findings, case.no_grip) == ({}, None)
+
+
+def test_a_target_on_a_bound_does_not_pass_for_a_missing_forced_gene():
+    """First trials that are kept may lie there. In single rounds, which no vote covers up."""
+    claim = algorithms.optimizer("de(initial_values=forgotten, population=6)")
+    bench = Bench.of(claim, np.random.default_rng(1))
+    for _ in range(20):
+        case = Case(bench, claim)
+        with threadpool_limits(1), np.errstate(all="ignore"):
+            de.examine(case)
+        assert not case.findings
 
 
 def test_random_repairs_do_not_hide_a_greedy_swarm():

@@ -79,7 +79,9 @@ def _in_two_dimensions(case: Case) -> tuple[np.ndarray, Tape]:
     first = np.linspace(1, 2, n)
     if not bench.merge:
         tape = bench.tape(cube(2), freeze(2 * n + _TRIALS, first), at_least=n + 500)
-        return changed(tape.unit, list(replay(tape, case.values))[n:]), tape
+        states = list(replay(tape, case.values))[n:]
+        on_bounds = tape.on_bounds[[s.target for s in states]]  # a repair may restore such a value
+        return changed(tape.unit, states)[~on_bounds.any(axis=1)], tape
     # A trial that was seen before stays off the tape. So targets go by lineage, and each run is
     # too short to make the same mutant often.
     length = int(np.clip(n ** (2 if case["base"] == "best" else 3) // 10, 2, _TRIALS))
