@@ -127,6 +127,31 @@ def test_a_reader_that_leaves_costs_neither_the_report_nor_the_exit_code(tmp_pat
     assert (tmp_path / "out" / "report.html").is_file()
 
 
+PRINTERS = {
+    "no newline": "def loud(task): print('dot', end=''); task(task.lower)",
+    "wrapped at import": """
+sys.stdout = io.TextIOWrapper(sys.stdout.buffer, "utf-8")
+sys.stderr = io.TextIOWrapper(sys.stderr.buffer, "utf-8")
+def loud(task): print("dot"); task(task.lower)
+""",
+    "wrapped in each run": """
+def loud(task):
+    sys.stdout = io.TextIOWrapper(sys.stdout.buffer, "utf-8")
+    print("dot"); task(task.lower)
+""",
+    "closed": "def loud(task): print('dot', file=sys.stderr); sys.stderr.close(); task(task.lower)",
+}
+
+
+@pytest.mark.parametrize("printer", PRINTERS)
+def test_what_a_run_prints_reaches_stderr(tmp_path, printer):
+    (tmp_path / "mine.py").write_text(f"import io, sys\n{PRINTERS[printer]}")
+    flags = "-o", "mine.py:loud", "--only", "loud", "--out", "out", "--no-report"
+    code, table, err = command("run", *SMALL, *flags, cwd=tmp_path)
+    assert (code, err.count("dot")) == (0, 2), err
+    assert "loud" in table
+
+
 @pytest.mark.parametrize("out", ["~no such user", os.fsdecode(b"caf\xe9")], ids=["tilde", "latin1"])
 def test_odd_folder_names_and_an_ascii_stdout(tmp_path, monkeypatch, out):
     monkeypatch.setenv("PYTHONIOENCODING", "ascii")

@@ -14,6 +14,13 @@ def say(text: str) -> None:
     print(printable(text, "\n"), file=sys.stderr, flush=True)
 
 
+def flush() -> None:
+    """Write what is left over, whatever the user's code has put in the streams' place."""
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(Exception):
+            stream.flush()
+
+
 def outlive_readers() -> None:
     """From now on, what nobody reads is dropped, so the work and the exit code do not change.
 
@@ -43,3 +50,6 @@ class _Outlet(io.FileIO):
             while rest:
                 rest = rest[os.write(self.fileno(), rest) :]
         return len(data)
+
+    def close(self) -> None:
+        """Stay open: the user's code may wrap this anew, and a dropped wrapper closes it."""

@@ -112,6 +112,7 @@ class _Server:
 
         for run in runs:
             result = player.play(o, p, run, timed if player.timeout else None)
+            streams.flush()  # a worker is killed in the end, which would lose it
             more = run != runs[-1] and time.monotonic() < start + _MOST_BATCH_SECONDS
             if getattr(result, "status", "ok") == "timeout":
                 more = False  # it may have to start its own process again, off the clock
