@@ -130,6 +130,22 @@ def test_a_release_that_gives_other_numbers_is_kept_apart(run, monkeypatch, tmp_
         run("de", F9)
 
 
+def test_each_way_out_of_an_older_revision_is_named_and_works(run, monkeypatch, tmp_path):
+    old, new = tmp_path / "out", tmp_path / "new"
+    before = run(["de", search], F9)
+    monkeypatch.setattr(algorithms.algorithm("de"), "revision", 99)
+    with pytest.raises(EvorefError, match=r"To keep them.*--only.*another label.*--replace de "):
+        run(["de", search], F9)
+    run(["de", search], F9, only="search", runs=3)
+    run({"de 2": "de"}, F9)
+    assert store.read(old).runs.filter(optimizer="de").equals(before.runs.filter(optimizer="de"))
+    run("de", F9, out=new)
+    with pytest.raises(EvorefError, match="--replace de,"):
+        evoref.merge([old, new], tmp_path / "all")
+    run("de", F9, replace="de")
+    assert len(evoref.merge([old, new], tmp_path / "all").runs) == 7
+
+
 def test_another_version_of_a_framework_is_refused(run, tmp_path):
     run("scipy/de", F9, runs=1)
     path = tmp_path / "out" / store.MANIFEST

@@ -68,8 +68,10 @@ def _joined(found: dict[Path, store.Manifest]) -> store.Manifest:
         if differences := changes.between(manifest, other, labels, problems):
             raise EvorefError(
                 f"{path} cannot be merged with {first} and the folders between:\n"
-                f"{changes.in_words(differences)}\nTo analyse them side by side, give each "
-                "optimiser a label of its own and name both folders to `evoref report`."
+                f"{changes.in_words(differences)}\nTo join them, run the study again in the "
+                f"outdated folder with {changes.flags(differences)}, which discards those runs. "
+                "To keep both, run one again under other labels, and name both folders to "
+                "`evoref report`."
             )
         manifest = changes.joined(manifest, other, labels, problems)
     return manifest

@@ -1,5 +1,6 @@
 """Which differences between two manifests keep their runs apart, and how to join the others."""
 
+import shlex
 from collections.abc import Collection, Iterator
 from typing import Any
 
@@ -29,6 +30,15 @@ def between(
 
 def in_words(found: dict[str, list[str]]) -> str:
     return "\n".join(f"  {name or 'The study'}: {'; '.join(what)}." for name, what in found.items())
+
+
+def to_replace(found: dict[str, list[str]]) -> list[str]:
+    return ["all"] if "" in found else list(found)
+
+
+def flags(found: dict[str, list[str]]) -> str:
+    """Those that discard the runs which differ."""
+    return " ".join(f"--replace {shlex.quote(name)}" for name in to_replace(found))
 
 
 def _optimizer_changes(old: Manifest, new: Manifest, label: str) -> Iterator[str]:

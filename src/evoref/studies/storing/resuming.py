@@ -1,7 +1,5 @@
 """Which stored runs a study keeps, and what is left to do."""
 
-import shlex
-
 import numpy as np
 import polars as pl
 
@@ -88,10 +86,11 @@ def _in_shard(plan: Plan) -> pl.Expr:
 
 
 def _refusal(folder: Folder, found: dict[str, list[str]]) -> EvorefError:
-    names = ["all"] if "" in found else list(found)
-    flags = " ".join(f"--replace {shlex.quote(name)}" for name in names)
+    keep = "undo the change or choose another folder"
+    if folder.manifest and found.keys() <= folder.manifest["optimizers"].keys():
+        keep = "undo the change, play only the others (--only), or use another label or folder"
     return EvorefError(
         f"The runs in {folder.path} were made under other terms, and cannot be mixed with new "
-        f"ones.\n{changes.in_words(found)}\nUndo the change, choose another folder, or discard "
-        f"those runs with {flags} (in Python, replace={names!r})."
+        f"ones.\n{changes.in_words(found)}\nTo keep them, {keep}. To discard them, add "
+        f"{changes.flags(found)} (in Python, replace={changes.to_replace(found)!r})."
     )
