@@ -96,7 +96,7 @@ def test_settings_are_no_constraints(read, headings, cells):
     assert violations(read(table(headings, cells, cells))) == [0, 0]
 
 
-@pytest.mark.parametrize("names", ["g01,g02", "g1,g2", "g01,spring"])
+@pytest.mark.parametrize("names", ["g01,g02", "g1,g2", "g01,spring", "g09,g10", "g24,spring"])
 def test_problems_named_like_constraints_stay_problems(read, names):
     first, second = names.split(",")
     results = read(f"Algorithm,Run,{names}\nDE,1,-15,0.5\n")

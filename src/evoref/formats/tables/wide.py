@@ -20,8 +20,10 @@ def refuse_constraints(table: Table, numeric: list[int]) -> None:
     """In Weight,g1,g2 or DE_f,DE_g1, the constraints must not become problems or optimisers."""
     names = [table.headings[i] for i in numeric]
     found = list(filter(_CONSTRAINT.fullmatch, names))
+    if all(re.fullmatch("g[0-9]{2}", name) for name in found):  # with no g1 to g9: CEC 2006's
+        return
     has_best = any(key(heading) in ("best", "min", "minimum") for heading in table.headings)
-    if found and (len(found) < len(names) or has_best):
+    if len(found) < len(names) or has_best:
         raise EvorefError(
             f"{table.name}: if {listed(map(repr, found))} hold constraints, give each run a row of "
             "its own and name the result's column with --column f=HEADING. If they hold results, "
