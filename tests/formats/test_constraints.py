@@ -32,7 +32,8 @@ REFUSED = {
     table("constraint_1", "0.5", "-1"): "'constraint_1'.*--constraints le.*--constraints ge",
     table("c1,c2", "0.5,1", "-1,-1"): "'c1' and 'c2'",
     table("ineq", "0.5", "-1"): "'ineq'",
-    table("H", "6", "6"): "--constraints none",
+    table("H", "0.6", "0"): "--constraints none",
+    table("c1,c2", "-1,-1", "-1,-1"): "'c1' and 'c2'",
     table("g1 >= 0", "0.5", "-1"): "--constraints ge",
     table("g1,g2", "0.5,1", "2,0"): "no run is feasible",
     table("g1,g2", "0.5,", "-1,-1"): "line 2, column 'g2'.*missing",
@@ -89,11 +90,34 @@ def test_a_stated_violation_wins_and_a_count_marks_infeasible_runs(read):
     assert violations(read(table("violated", "2", "0"))) == [1, 0]
 
 
-@pytest.mark.parametrize(
-    ("headings", "cells"), [("w,c1,c2", "0.7,1.5,2"), ("constraint_handling,penalty", "deb,1e6")]
-)
-def test_settings_are_no_constraints(read, headings, cells):
-    assert violations(read(table(headings, cells, cells))) == [0, 0]
+LOOKALIKES = {
+    "PSO": table("w,c1,c2", "0.7,1.5,2", "0.7,1.5,2"),
+    "PSO drawn anew": table("w,c1,c2", "0.7,1.5,2", "0.6,1.2,2.1"),
+    "social only": table("c1,c2,c3", "0,2,1", "0,2,1"),
+    "only for PSO": table("c1,c2", "n/a,-", "n/a,-") + "PSO,p,1,1,2,2\nPSO,p,2,1,2,2\n",
+    "by dimension": table("dim,c1,c2", *["10,1,2"] * 2, *["30,3,2"] * 2),
+    "means": "Algorithm,Function,c1,c2,Mean\nPSO,F1,2,2,1\nPSO,F2,2,2,3\n",
+    "penalty": table("constraint_handling,penalty", "deb,1e6", "deb,1e6"),
+    "generations and memory": table("G,H", "900,6", "1000,6"),
+    "gravity": table("G0,alpha", "100,20", "100,20"),
+    "welded beam": table("h,l,t,b", "0.2,3.4,9,0.2", "0.3,3.5,9,0.3"),
+    "cantilever": table("b1,b2,h1,h2", "3,2.8,60,55", "3.1,2.9,61,56"),
+}
+
+
+@pytest.mark.parametrize("name", LOOKALIKES)
+def test_settings_and_variables_are_no_constraints(read, name):
+    assert set(violations(read(LOOKALIKES[name]))) == {0}
+
+
+@pytest.mark.parametrize("headings", ["c1,c2", "G0,G1"])
+def test_a_constraint_that_never_changes_is_no_setting(read, headings):
+    assert violations(read(table(headings, "2,-1", "2,-3"), constraints="le")) == [2, 2]
+
+
+def test_constraints_are_read_beside_settings_and_variables(read):
+    text = table("c1,c2,h,b,g1", "2,2,0.2,0.3,0.5", "2,2,0.3,0.3,-1")
+    assert violations(read(text)) == [0.5, 0]
 
 
 @pytest.mark.parametrize("names", ["g01,g02", "g1,g2", "g01,spring", "g09,g10", "g24,spring"])

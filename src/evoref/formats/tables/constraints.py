@@ -5,6 +5,7 @@ is plain, and refused where it is not.
 """
 
 import re
+import string
 
 import polars as pl
 
@@ -30,6 +31,7 @@ _KINDS = {
     "unsigned": f"c[0-9]+x?|(best|final)?({_WORD}|(ineq|inequality){_WORD}?){_TAIL}",
     "hint": ".*(constraint|violat|feasib).*|penalty",
 }
+_POSITIVE = "^[0.,]*[1-9]"
 _VERDICTS = [*TRUTH, "satisfied", "violated", "ok"]
 _NONE = "If not, give --constraints none."
 
@@ -40,6 +42,7 @@ def find(layout: Layout) -> dict[int, str]:
     if layout.across or stated == "none" or layout.roles.keys() & {"violation", "feasible"}:
         return {}
     kinds = {i: kind for i in layout.others() if (kind := _kind(layout, i))}
+    kinds = _without_lookalikes(layout, kinds)
     values = {i: kind for i, kind in kinds.items() if kind != "hint"}
     if kinds and not values:
         heading = table.headings[next(iter(kinds))]
@@ -61,17 +64,38 @@ def _kind(layout: Layout, column: int) -> str | None:
         return None
     if not text.str.contains(rf"(?i){numbers.LOOKS_NUMERIC}|^\[|^[+-]?inf(inity)?$").any():
         return "hint" if text.str.to_lowercase().is_in(_VERDICTS).any() else None
-    may_be_setting = kind == "hint" or word in ("c1", "c2")  # PSO's coefficients
-    return None if may_be_setting and _is_setting(layout, column) else kind
+    return kind
 
 
-def _is_setting(layout: Layout, column: int) -> bool:
-    """Whether all runs of an optimiser on a problem have one positive number here."""
+def _without_lookalikes(layout: Layout, kinds: dict[int, str]) -> dict[int, str]:
+    """Columns that differ only in their number go or stay together, as c1 and c2 do."""
+    stems = {i: layout.key(i).rstrip(string.digits) for i in kinds}
+    kept = {stems[i] for i, kind in kinds.items() if not _is_lookalike(layout, i, kind)}
+    return {i: kind for i, kind in kinds.items() if stems[i] in kept}
+
+
+def _is_lookalike(layout: Layout, column: int, kind: str) -> bool:
+    """Whether this is an optimiser's setting or a problem's variable."""
+    table, word = layout.table, layout.key(column)
+    text, beside = table.body[str(column)], set(map(key, table.headings))
+    given = text.filter(~text.str.contains(numbers.NO_VALUE))
+    if re.fullmatch("h[0-9]*", word) and f"b{word[1:]}" in beside:  # a beam's height and breadth
+        return bool(given.str.contains(_POSITIVE).all())
+    if table.headings[column] in ("G", "G0", "H"):  # generations, GSA's gravity, SHADE's memory
+        return bool(given.str.contains(r"^([2-9]|[1-9][0-9]+)(\.0)?$").all())
+    if word in ("c1", "c2", "c3") and given.str.contains("^[0-9.,]+$").all():  # PSO's coefficients
+        return bool(beside & {"w", "inertia"}) or _is_constant(layout, column)
+    return kind == "hint" and text.str.contains(_POSITIVE).all() and _is_constant(layout, column)
+
+
+def _is_constant(layout: Layout, column: int) -> bool:
+    """Whether an optimiser's runs on a problem share their value, or else all its rows do."""
     body = layout.table.body
-    cell = pl.struct(pl.lit(0).alias("all"), *layout.columns_of(*CELL))
-    cells, levels = body.n_unique(cell), body.n_unique(pl.struct(cell, str(column)))
-    is_positive = body[str(column)].str.contains("^[0.,]*[1-9]").all()
-    return cells == levels < body.height and bool(is_positive)
+    for roles in ((*CELL, "dim", "instance"), ("optimizer",)):
+        names = pl.struct(pl.lit(0).alias("all"), *layout.columns_of(*roles))
+        if body.n_unique(names) == body.n_unique(pl.struct(names, str(column))) < body.height:
+            return True
+    return False
 
 
 def _is_unclear(layout: Layout, column: int, kind: str) -> bool:
