@@ -194,7 +194,18 @@ def test_numbered_rows_are_problems_or_runs_as_the_user_or_the_name_says(read, s
     assert values(read(text.replace("No.", "Problem No."))) == problems
     for columns in ({"problem": ""}, {"run": "No."}):
         assert values(read(text, columns=columns)) == {("DE", "results"): [5, 7]}
-    assert values(evoref.load(save(text, "Sphere.csv"))) == {("DE", "Sphere"): [5, 7]}
+    for name in ("Sphere", "F1_10D", "F3 (D=30)", "Welded beam"):
+        assert values(evoref.load(save(text, f"{name}.csv"))) == {("DE", name): [5, 7]}
+
+
+def test_a_number_for_each_optimiser_is_no_problem(read):
+    results = read("No.,Algorithm,Run 1,Run 2\n1,DE,5,6\n2,PSO,7,8\n")
+    assert values(results) == {("DE", "results"): [5, 6], ("PSO", "results"): [7, 8]}
+
+
+def test_an_optimiser_may_be_named_like_a_serial_number(read):
+    results = read("SNo,Function,DE,SNO\n1,F1,1.5,2.5\n")
+    assert values(results) == {("DE", "F1"): [1.5], ("SNO", "F1"): [2.5]}
 
 
 def test_failed_and_infeasible_runs_stay(read):

@@ -45,6 +45,10 @@ def find(text: str) -> Facts:
     return found[0]
 
 
+def is_alias(name: str) -> bool:
+    return _plain(name) in _aliases()
+
+
 def _by_alias(base: str) -> tuple[str, str]:
     suite_name, _, alias = base.lower().rpartition("/")
     suite, member = _aliases().get(_plain(alias), ("", ""))

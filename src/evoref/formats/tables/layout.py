@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from evoref import catalogue
 from evoref.errors import EvorefError
 from evoref.formats.contract import CELL
 from evoref.formats.messages import refuse_first
@@ -10,6 +11,7 @@ from evoref.formats.options import Options
 from evoref.formats.tables import headings, wide
 from evoref.formats.tables.grid import NoTable, Table
 from evoref.formats.tables.headings import CONSTRAINT, FRAME_INDEX, INDEX, MEANS, STATISTICS, key
+from evoref.formats.tables.origin import without_dimension
 from evoref.words import listed
 
 _RUN = re.compile(r"(?:run|r|rep|trial|seed)?([0-9]{1,9})")
@@ -27,6 +29,11 @@ def _are_runs(keys: list[str]) -> bool:
 
 def _are_problems(keys: list[str]) -> bool:
     return all(map(_PROBLEM.fullmatch, keys)) or any(map(_CLASSIC.search, keys))
+
+
+def _names_a_problem(title: str) -> bool:
+    name = key(without_dimension(title))
+    return _are_problems([name]) or catalogue.is_alias(name)
 
 
 @dataclass
@@ -79,7 +86,11 @@ class Layout:
         if not word:
             return bool(heading.strip("#"))
         has_role = len(word) > 1 and headings.role_of(heading) and not self.options.across
-        return not (has_role or INDEX.fullmatch(word) or word in STATISTICS)
+        is_index = INDEX.fullmatch(word) and not (column and self.has_fractions(column))  # SNO
+        return not (has_role or is_index or word in STATISTICS)
+
+    def has_fractions(self, column: int) -> bool:
+        return self.table.body[str(column)].str.contains("^[+-]?[0-9]*[.,]0*[1-9]").any()
 
     def settle_f(self, numeric: list[int]) -> None:
         """Take the role f from a column that only seemed to have it, or give it to the only one."""
@@ -142,14 +153,15 @@ class Layout:
         """Under "No." papers number their problems, and spreadsheets their runs."""
         stated = {*self.roles, *(self.options.columns or {})}
         settled = stated & {"problem", "run", "seed"}
-        if settled or self.across == "problem" or _are_problems([key(title)]):
+        if settled or self.across == "problem" or _names_a_problem(title):
             return
         for i in self.others():
             heading, word, cells = self.table.headings[i], self.key(i), self.table.body[str(i)]
             if not heading or FRAME_INDEX.fullmatch(word) or not self.table.is_numeric(i):
                 continue
             numbers_rows = INDEX.fullmatch(word) or (self.across and i == 0 and self.counts_rows(0))
-            if numbers_rows and (self.across or cells.is_duplicated().any()):
+            serves_all = self.across and "optimizer" not in self.roles
+            if numbers_rows and (serves_all or cells.is_duplicated().any()):
                 raise EvorefError(
                     f"{self.table.name}: the column {heading!r} may number problems or runs. If it "
                     f'numbers problems, give --column "problem={heading}". If the table is about '

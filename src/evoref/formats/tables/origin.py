@@ -32,12 +32,15 @@ class Origin:
     @property
     def optimizer(self) -> str:
         """The optimiser of a table that names none. DE_10D and DE_30D are both DE."""
-        names = (_DIMENSION.sub("", t).strip(" ,_-") if _dimension(t) else t for t in self.titles)
-        return next(filter(None, names), self.name)
+        return next(filter(None, map(without_dimension, self.titles)), self.name)
 
     @property
     def dim(self) -> int | None:
         return next(filter(None, map(_dimension, self.titles)), None)
+
+
+def without_dimension(title: str) -> str:
+    return _DIMENSION.sub("", title).strip(" ,_-") if _dimension(title) else title
 
 
 def _dimension(title: str) -> int | None:
