@@ -52,3 +52,10 @@ def test_a_file_or_folder_for_each_dimension(save, name):
 def test_one_name_with_a_dimension_changes_no_problem(save):
     results = evoref.load(save("optimizer,problem,f\nDE,ravber2025/f11,3\n", "all_30D.csv"))
     assert results.problems.select("dim", "f_star").row(0) == (2, 3)
+
+
+@pytest.mark.parametrize("names", [("PSO", "PSO-2D"), ("DE", "PSO-2D", "PSO-3D"), ("PSO", "DE-D2")])
+def test_an_optimisers_own_name_may_look_like_a_dimension(tmp_path, names):
+    sheets = {name: [["Run", "F1"], [1, f]] for f, name in enumerate(names)}
+    results = evoref.load(workbook(tmp_path / "a.xlsx", **sheets))
+    assert values(results) == {(name, "F1"): [f] for f, name in enumerate(names)}

@@ -20,6 +20,7 @@ READING: dict[str, Any] = {
     "file": pl.String,  # for messages. Runs without a number are counted within their file
     "line": pl.Int64,
     "named_dim": pl.Int64,  # the dimension in the name of its sheet, file or folder
+    "titled": pl.String,  # its optimiser without a dimension, if that name gave the optimiser
     "is_error": pl.Boolean,  # f is the distance from the optimum
     "pool": pl.String,  # the name of all instances of this problem together
     "traced": pl.Boolean,  # it has points

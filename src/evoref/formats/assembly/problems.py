@@ -65,13 +65,21 @@ def _member(base: str, suite: str) -> str:
 
 
 def with_named_dimensions(rows: pl.DataFrame, notes: list[str]) -> pl.DataFrame:
-    """Sheets or files named 10D and 30D hold different problems under the same names."""
-    named = rows["named_dim"].filter(rows["dim"].is_null()).drop_nulls().unique()
-    if len(named) < 2:
+    """Sheets or files named 10D and 30D hold different problems under the same names.
+
+    DE_10D and DE_30D are both DE. But PSO-2D and PSO-3D are optimisers, where plain DE has their
+    problems too.
+    """
+    if rows["named_dim"].drop_nulls().n_unique() < 2:
         return rows
-    notes.append(
-        f"The names of sheets, files or folders give dimensions: {listed(named.sort(), 8)}."
-    )
+    titled = rows.filter(pl.col("titled").is_not_null(), pl.col("dim").is_null())
+    if titled.select((pl.col("named_dim").is_null().n_unique().over("problem") > 1).any()).item():
+        return rows
+    rows = rows.with_columns(optimizer=pl.coalesce("titled", "optimizer"))
+    lacking = rows["named_dim"].filter(rows["dim"].is_null()).drop_nulls().unique().sort()
+    if len(lacking) < 2:
+        return rows
+    notes.append(f"The names of sheets, files or folders give dimensions: {listed(lacking, 8)}.")
     return rows.with_columns(dim=pl.coalesce("dim", "named_dim"))
 
 

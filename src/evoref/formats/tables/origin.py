@@ -31,8 +31,8 @@ class Origin:
 
     @property
     def optimizer(self) -> str:
-        """The optimiser of a table that names none. DE_10D and DE_30D are both DE."""
-        return next(filter(None, map(without_dimension, self.titles)), self.name)
+        """The optimiser of a table that names none. A bare 30D is no name."""
+        return next(filter(without_dimension, self.titles), self.name)
 
     @property
     def dim(self) -> int | None:

@@ -11,7 +11,7 @@ from evoref.formats.tables import columns, constraints, grid, headings, logs, po
 from evoref.formats.tables.grid import NoTable
 from evoref.formats.tables.headings import INDEX, MEANS, STATISTICS, key
 from evoref.formats.tables.layout import Layout
-from evoref.formats.tables.origin import Origin
+from evoref.formats.tables.origin import Origin, without_dimension
 from evoref.words import listed
 
 _SIGN = r"(\(?[-+=≈~−–]\)?|[*†‡])"  # a paper's verdict
@@ -72,7 +72,10 @@ def _rows(layout: Layout) -> pl.DataFrame:
 
 def _named(layout: Layout, rows: pl.DataFrame, origin: Origin) -> pl.DataFrame:
     """Every row with an optimiser and a problem, whose name holds the instance if that matters."""
-    problem = origin.problem if "optimizer" in rows.columns else "problem"
+    problem = origin.problem
+    if "optimizer" not in rows.columns:
+        problem = "problem"
+        rows = rows.with_columns(titled=pl.lit(without_dimension(origin.optimizer)))
     for role, name in (("optimizer", origin.optimizer), ("problem", problem)):
         if role not in rows.columns:
             rows = rows.with_columns(pl.lit(name).alias(role))
