@@ -59,3 +59,9 @@ def test_an_optimisers_own_name_may_look_like_a_dimension(tmp_path, names):
     sheets = {name: [["Run", "F1"], [1, f]] for f, name in enumerate(names)}
     results = evoref.load(workbook(tmp_path / "a.xlsx", **sheets))
     assert values(results) == {(name, "F1"): [f] for f, name in enumerate(names)}
+
+
+def test_a_file_with_no_dimension_pools_no_others(save):
+    names = {10: "DE/10D.csv", 30: "DE/30D.csv", 5: "PSO.csv"}
+    paths = [save(f"problem,f\nF1,{f}\n", name) for f, name in names.items()]
+    assert BY_DIMENSION.items() <= values(evoref.load(paths)).items()

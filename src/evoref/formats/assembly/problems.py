@@ -72,10 +72,12 @@ def with_named_dimensions(rows: pl.DataFrame, notes: list[str]) -> pl.DataFrame:
     """
     if rows["named_dim"].drop_nulls().n_unique() < 2:
         return rows
-    titled = rows.filter(pl.col("titled").is_not_null(), pl.col("dim").is_null())
-    if titled.select((pl.col("named_dim").is_null().n_unique().over("problem") > 1).any()).item():
-        return rows
-    rows = rows.with_columns(optimizer=pl.coalesce("titled", "optimizer"))
+    holds_dim = pl.col("titled") != pl.col("optimizer")
+    has_plain_rival = pl.coalesce("dim", "named_dim").is_null().any().over("problem")
+    if rows.select((holds_dim & has_plain_rival).any()).item():
+        rows = rows.with_columns(named_dim=pl.when(holds_dim).then(None).otherwise("named_dim"))
+    else:
+        rows = rows.with_columns(optimizer=pl.coalesce("titled", "optimizer"))
     lacking = rows["named_dim"].filter(rows["dim"].is_null()).drop_nulls().unique().sort()
     if len(lacking) < 2:
         return rows
