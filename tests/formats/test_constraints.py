@@ -116,7 +116,7 @@ def test_a_constraint_that_never_changes_is_no_setting(read, headings):
 
 
 def test_constraints_are_read_beside_settings_and_variables(read):
-    text = table("c1,c2,h,b,g1", "2,2,0.2,0.3,0.5", "2,2,0.3,0.3,-1")
+    text = table("c1,c2,h,b,G,g1", "2,2,0.2,0.3,500,0.5", "2,2,0.3,0.3,500,-1")
     assert violations(read(text)) == [0.5, 0]
 
 

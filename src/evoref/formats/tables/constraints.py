@@ -69,7 +69,7 @@ def _kind(layout: Layout, column: int) -> str | None:
 
 def _without_lookalikes(layout: Layout, kinds: dict[int, str]) -> dict[int, str]:
     """Columns that differ only in their number go or stay together, as c1 and c2 do."""
-    stems = {i: layout.key(i).rstrip(string.digits) for i in kinds}
+    stems = {i: layout.table.headings[i].rstrip(string.digits) for i in kinds}
     kept = {stems[i] for i, kind in kinds.items() if not _is_lookalike(layout, i, kind)}
     return {i: kind for i, kind in kinds.items() if stems[i] in kept}
 
