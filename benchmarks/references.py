@@ -1,6 +1,6 @@
 """The six references beside the fastest native code, in CPU time an evaluation on one core.
 
-    python benchmarks/references.py
+    python benchmarks/references.py [--avx2] [ALGORITHM ...]
 
 evoref is timed through `evoref.run`, so its study layer is included. pygmo runs its C++ algorithms
 on its C++ problems, with the same boxes and Table 3's parameters. CMA-ES also meets modcma's C++
@@ -8,8 +8,16 @@ core, which is not charged for the objective.
 """
 
 import os
+import sys
 
 os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
+if "--avx2" in sys.argv:  # both libraries read these as they load
+    from llvmlite.binding import get_host_cpu_features
+
+    features = get_host_cpu_features().flatten().replace("+avx512", "-avx512")
+    os.environ.update(
+        NUMBA_CPU_NAME="znver3", NUMBA_CPU_FEATURES=features, OPENBLAS_CORETYPE="Haswell"
+    )
 
 import argparse
 import statistics
@@ -97,6 +105,7 @@ def modcmas(problem):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("algorithms", nargs="*", default=list(PYGMO))
+    parser.add_argument("--avx2", action="store_true", help="as on a processor without AVX-512")
     algorithms = parser.parse_args().algorithms
     ratios = {algorithm: [] for algorithm in algorithms}
     print("| ns an evaluation (times faster) |", " | ".join(algorithms), "|")
