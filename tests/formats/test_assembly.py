@@ -158,3 +158,13 @@ def test_merging_keeps_every_setup_and_who_is_still_skipped():
     assert manifest["skipped"] == {"c": "absent"}
     setups = [manifest["versions"], *manifest["earlier_versions"]]
     assert sorted(setup["numpy"] for setup in setups) == ["1", "2", "3"]
+
+
+def test_runs_of_two_revisions_are_not_pooled(tmp_path, monkeypatch):
+    from evoref import algorithms
+
+    for seed in (1, 2):
+        monkeypatch.setattr(algorithms.algorithm("de"), "revision", seed)
+        evoref.run("de", "ravber2025/f9", runs=2, budget=60, seed=seed, out=tmp_path / str(seed))
+    with pytest.raises(evoref.EvorefError, match="other code"):
+        evoref.load([tmp_path / "1", tmp_path / "2"], renumber=True)

@@ -41,7 +41,7 @@ def _refill(run: Run, count: int) -> None:
 
 @inline
 def uniforms(run: Run, count: int) -> Vector:
-    """The next numbers on [0, 1). Use them before drawing as many again, twice over."""
+    """The next numbers on [0, 1). Use them at once: later draws overwrite them."""
     if run.next_number + 8 * count > run.pool_end:
         _refill(run, count)
     address = run.next_number

@@ -120,11 +120,12 @@ def _manifest(sources: list[Found]) -> dict[str, Any]:
     for manifest in manifests:
         for label, described in manifest.get("optimizers", {}).items():
             first = merged.setdefault("optimizers", {}).setdefault(label, described)
-            if first.get("parameters") != described.get("parameters"):
-                raise EvorefError(
-                    f"{label!r} has other parameters in one source than in another, so its runs "
-                    "cannot be pooled. Run one of them under a label of its own."
-                )
+            for key, what in (("parameters", "other parameters"), ("code", "other code")):
+                if first.get(key) != described.get(key):
+                    raise EvorefError(
+                        f"{label!r} has {what} in one source than in another, so its runs cannot "
+                        "be pooled. Run one of them again, or under a label of its own."
+                    )
     if manifests:
         first, *others = (manifest.get("study") or {} for manifest in manifests)
         merged["study"] = {k: v for k, v in first.items() if all(o.get(k) == v for o in others)}

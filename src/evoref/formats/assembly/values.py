@@ -6,6 +6,7 @@ import polars as pl
 
 from evoref.formats.contract import POINTS, Found
 from evoref.formats.messages import place
+from evoref.results.schema import conform
 
 _f, _violation = pl.col("f"), pl.col("violation")
 _rescaled = (pl.col("offset") + pl.col("sign") * _f).fill_null(_f)
@@ -14,12 +15,7 @@ _rescaled = (pl.col("offset") + pl.col("sign") * _f).fill_null(_f)
 def traces(found: Found, rows: pl.DataFrame) -> pl.LazyFrame:
     """Each change of the result, for these rows of `found`. `local` is their `id` there."""
     assert found.points is not None
-    points = found.points().lazy()
-    present = points.collect_schema()
-    points = points.select(
-        (pl.col(name) if name in present else pl.lit(None)).cast(dtype).alias(name)
-        for name, dtype in POINTS.items()
-    ).rename({"id": "local"})
+    points = conform(found.points().lazy(), POINTS, keep_others=False).rename({"id": "local"})
     facts = rows.lazy().select("local", "id", "maximize", "offset", "sign")
     points = points.join(facts, on="local", maintain_order="left").with_columns(f=_rescaled)
     if not found.improving:
