@@ -37,7 +37,7 @@ ADJUSTED = {
     "pymoo/ga": "mutation_rate=per_gene",
     "deap/pso": "w=0.7",
     "platemo/pso": "w=0.7",
-    "pagmo/cmaes": "initial_scale=unit, f_tol=off, x_tol=off",
+    "pagmo/cmaes": "initial_scale=unit, f_tol=off, x_tol=off, stop_rule=history",
 }
 
 

@@ -19,7 +19,7 @@ from evoref.core.problem import Problem
 
 def _conflicts(values: Options) -> Iterator[str]:
     if values.stop_rule != "history" and values.f_tol == values.x_tol == "off":
-        yield "stop_rule says how f_tol and x_tol are read, so set one of them."
+        yield "stop_rule says how f_tol and x_tol are read. Set one, or stop_rule=history."
 
 
 def _misfits(values: Options, problem: Problem) -> Iterator[str]:
