@@ -43,13 +43,13 @@ def draws(run, block, out):
 
 
 @compiled(RUN, VECTOR)
-def hold_a_block(run, out):
-    stream.uniforms(run, 5)
-    held = stream.uniforms(run, len(out))
-    for _ in range(2 * len(out)):
-        stream.uniform(run)
-    for k in range(len(out)):
-        out[k] = held[k]
+def growing_blocks(run, out):
+    start, size = 0, 5
+    while start + size <= len(out):
+        u = stream.uniforms(run, size)
+        for k in range(size):
+            out[start + k] = u[k]
+        start, size = start + size, 3 * size
 
 
 def draw(size, block, seed=1):
@@ -67,10 +67,10 @@ def test_the_stream_is_numpys_sfc64_in_lanes():
     assert np.array_equal(draw(6400, 1, seed=7), numpys_stream(7, 6400))
 
 
-def test_a_block_outlives_the_next_refill():
-    referee, out = idle_referee([0], [1], 3), np.empty(3000)
-    hold_a_block.call(referee.state, out)
-    assert np.array_equal(out, numpys_stream(3, 3005)[5:])
+def test_no_number_is_lost_when_the_pool_grows():
+    referee, out = idle_referee([0], [1], 3), np.empty(sum(5 * 3**k for k in range(8)))
+    growing_blocks.call(referee.state, out)
+    assert np.array_equal(out, numpys_stream(3, len(out)))
 
 
 @pytest.mark.parametrize("block", [3, 700, 2100])

@@ -36,7 +36,7 @@ _FIELDS = (
     (np.int64, "memory memory_end memory_wanted"),
     # The random streams.
     (np.uint64, "stream_key noise_key"),
-    (np.int64, "generators pool spare_pool pool_size next_number pool_end"),
+    (np.int64, "generators pool pool_size next_number pool_end"),
     # How a compiled optimiser orders points. The referee never reads these.
     (np.int64, "handling"),
     (np.float64, "penalty level first_level"),

@@ -21,7 +21,7 @@ _POOL = 1024  # numbers made at a time: they stay in the first-level cache
 
 @kernel
 def _refill(run: Run, count: int) -> None:
-    """Put the numbers that are left, and new ones, in the other pool: this may still be in use."""
+    """Move the numbers that are left to the front of the pool, and make new ones behind them."""
     if run.generators == 0:
         run.generators = reserve(run, STATE_WORDS)
         seed_lanes(array_at(run.generators, (STATE_WORDS,), np.uint64(0)), run.stream_key)
@@ -29,9 +29,7 @@ def _refill(run: Run, count: int) -> None:
     left = vector_at(run.next_number, (run.pool_end - run.next_number) // 8)
     if 2 * count > run.pool_size:
         run.pool_size = max(_POOL, (2 * count // BLOCK + 1) * BLOCK)
-        room = run.pool_size + run.pool_size // 2  # fewer than `count` are ever left
-        run.pool, run.spare_pool = reserve(run, room), reserve(run, room)
-    run.pool, run.spare_pool = run.spare_pool, run.pool
+        run.pool = reserve(run, 3 * run.pool_size // 2)  # fewer than `count` are ever left
     start = run.pool + 8 * padded(len(left))
     run.next_number, run.pool_end = start - 8 * len(left), start + 8 * run.pool_size
     copy(vector_at(run.next_number, len(left)), left)
@@ -41,7 +39,7 @@ def _refill(run: Run, count: int) -> None:
 
 @inline
 def uniforms(run: Run, count: int) -> Vector:
-    """The next numbers on [0, 1). Use them at once: later draws overwrite them."""
+    """The next numbers on [0, 1). Use them before the next draw, which may overwrite them."""
     if run.next_number + 8 * count > run.pool_end:
         _refill(run, count)
     address = run.next_number
