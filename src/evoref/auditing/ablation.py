@@ -13,7 +13,7 @@ import polars as pl
 from evoref import algorithms, limits, names
 from evoref.algorithms.algorithm import Algorithm
 from evoref.algorithms.configuration import Configuration
-from evoref.analysis.ordering import CELL, ordered, play
+from evoref.analysis.ordering import CELL, distinct, ordered, play
 from evoref.analysis.rating import START, glicko
 from evoref.errors import EvorefError
 from evoref.names import Value
@@ -44,7 +44,7 @@ class Ablation:
         """The options with an effect in either row, the largest first."""
         found = self.table.filter(pl.col("switched") != "all", pl.col("verdict") != "none found")
         ranked = found.sort(pl.col("effect").abs(), descending=True)
-        return ranked["option"].unique(maintain_order=True).to_list()
+        return distinct(ranked, "option")
 
     def __repr__(self) -> str:
         with pl.Config(tbl_rows=-1, tbl_cols=-1, tbl_hide_dataframe_shape=True, float_precision=0):

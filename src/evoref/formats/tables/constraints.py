@@ -58,7 +58,7 @@ def find(layout: Layout) -> dict[int, str]:
 
 
 def _kind(layout: Layout, column: int) -> str | None:
-    word, text = key(layout.table.headings[column]), layout.table.body[str(column)]
+    word, text = layout.key(column), layout.table.body[str(column)]
     kind = next((kind for kind, pattern in _KINDS.items() if re.fullmatch(pattern, word)), None)
     if kind is None:
         return None
@@ -92,7 +92,7 @@ def _is_constant(layout: Layout, column: int) -> bool:
     """Whether an optimiser's runs on a problem share their value, or else all its rows do."""
     body = layout.table.body
     for roles in ((*CELL, "dim", "instance"), ("optimizer",)):
-        names = pl.struct(pl.lit(0).alias("all"), *layout.columns_of(*roles))
+        names = layout.names(*roles)
         if body.n_unique(names) == body.n_unique(pl.struct(names, str(column))) < body.height:
             return True
     return False

@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
+import polars as pl
+
 from evoref import catalogue
 from evoref.errors import EvorefError
 from evoref.formats.contract import CELL
@@ -57,6 +59,10 @@ class Layout:
     def columns_of(self, *roles: str) -> list[str]:
         """The names in `table.body` of the columns with these roles, as far as there are any."""
         return [str(self.roles[role]) for role in roles if role in self.roles]
+
+    def names(self, *roles: str) -> pl.Expr:
+        """A row's cells in these roles as one value, which all rows share if there are none."""
+        return pl.struct(pl.lit(0).alias("all"), *self.columns_of(*roles))
 
     def others(self) -> list[int]:
         taken = {*self.roles.values(), *self.values, *self.constraints}

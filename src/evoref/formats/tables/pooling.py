@@ -14,8 +14,7 @@ _FEW = 6  # a column with more values, each once, may be the runs' own names
 def refuse_mixtures(layout: Layout) -> None:
     if layout.roles.keys() & {"run", "seed"} or "run" in (layout.options.columns or {}):
         return
-    cell = pl.struct(pl.lit(0).alias("all"), *layout.columns_of(*CELL, "dim", "instance"))
-    body = layout.table.body.with_columns(cell=cell)
+    body = layout.table.body.with_columns(cell=layout.names(*CELL, "dim", "instance"))
     for column in layout.others():
         is_index = INDEX.fullmatch(layout.key(column))  # it restarts in joined frames
         if not (is_index and layout.table.is_numeric(column)):
